@@ -1,0 +1,26 @@
+package dev.mart.common.plan;
+
+import dev.mart.common.type.Column;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// Gives one row for each distinct combination of the `keys` columns: those columns, then one for each call. With
+/// no keys it gives exactly one row.
+public record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) implements PlanNode {
+    public Aggregate {
+        keys = List.copyOf(keys);
+        calls = List.copyOf(calls);
+    }
+
+    @Override
+    public List<Column> columns() {
+        return Stream.concat(
+                        keys.stream().map(input.columns()::get), calls.stream().map(AggregateCall::result))
+                .toList();
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(input);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.mart.engine.vector;
+
+import dev.mart.common.type.SqlType;
+import java.util.List;
+
+/// Collects batches into one. One thread uses it at a time.
+public final class BatchBuilder {
+    private final List<VectorBuilder> columns;
+    private int size;
+
+    public BatchBuilder(List<SqlType> types) {
+        columns = types.stream().map(type -> VectorBuilder.of(type.layout(), 0)).toList();
+    }
+
+    public void append(Batch batch) {
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).appendAll(batch.column(i));
+        }
+        size = Math.addExact(size, batch.size());
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public long retainedBytes() {
+        return columns.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+    }
+
+    public Batch build() {
+        return new Batch(columns.stream().<Vector>map(VectorBuilder::build).toList(), size);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.mart.engine.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/// Loops over NULL flags, where `null` stands for "no row is NULL".
+public final class Nulls {
+    private Nulls() {}
+
+    /// The rows that are NULL on either side.
+    public static boolean @Nullable [] union(boolean @Nullable [] left, boolean @Nullable [] right) {
+        if (left == null || right == null) {
+            return left == null ? right : left;
+        }
+        boolean[] either = new boolean[left.length];
+        for (int i = 0; i < either.length; i++) {
+            either[i] = left[i] || right[i];
+        }
+        return either;
+    }
+
+    /// The flags of the first `count` of `rows`.
+    public static boolean @Nullable [] select(boolean @Nullable [] nulls, int[] rows, int count) {
+        if (nulls == null && !hasNullRow(rows, count)) {
+            return null;
+        }
+        boolean[] selected = new boolean[count];
+        for (int i = 0; i < count; i++) {
+            selected[i] = rows[i] < 0 || (nulls != null && nulls[rows[i]]);
+        }
+        return selected;
+    }
+
+    public static long retainedBytes(boolean @Nullable [] nulls) {
+        return nulls == null ? 0 : nulls.length;
+    }
+
+    private static boolean hasNullRow(int[] rows, int count) {
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            signs |= rows[i];
+        }
+        return signs < 0;
+    }
+}
