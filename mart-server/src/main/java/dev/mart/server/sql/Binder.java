@@ -1,0 +1,21 @@
+package dev.mart.server.sql;
+
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.type.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Gives a statement its meaning.
+public final class Binder {
+    private Binder() {}
+
+    /// A parameter that is null in `declaredParameters`, or beyond its end, takes its type from where it is used.
+    public static BoundStatement bind(
+            ParsedStatement statement, Catalog catalog, List<@Nullable SqlType> declaredParameters) {
+        if (statement.endsTransaction()) {
+            return new BoundStatement(new Command.Rollback(), List.of());
+        }
+        throw SqlError.unsupported("SQL");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.mart.server.sql;
+
+import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.plan.PlanNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What one statement asks for, with its names resolved and its expressions typed.
+public sealed interface Command {
+    /// The plan is logical: its joins have no keys or strategy yet, and it has no exchange.
+    record Query(PlanNode plan) implements Command {}
+
+    /// `rows` has each of the table's columns, in order and of its type, with defaults filled in.
+    record Insert(TableDefinition table, PlanNode rows) implements Command {}
+
+    /// `command` is a [Query] or an [Insert].
+    record Explain(Command command) implements Command {}
+
+    /// The definition has a fresh id. Whether its name is taken is found out when the command runs.
+    record CreateTable(TableDefinition table, boolean ifNotExists) implements Command {}
+
+    /// The names are distinct. Whether the tables exist is found out when the command runs.
+    record DropTables(List<String> names, boolean ifExists) implements Command {}
+
+    /// COPY FROM STDIN. `columns` has the table's ordinal for each field of the input; the other columns take their
+    /// defaults. Options of the old syntax have their new names, so `CSV` is `format` with the value `csv`.
+    record CopyFrom(TableDefinition table, List<Integer> columns, List<Option> options) implements Command {}
+
+    /// BEGIN, or START TRANSACTION if `start`. The modes are given as the settings `transaction_isolation` (as in
+    /// `read committed`), `transaction_read_only` and `transaction_deferrable` (`on` or `off`).
+    record Begin(boolean start, List<Option> modes) implements Command {}
+
+    record Commit() implements Command {}
+
+    record Rollback() implements Command {}
+
+    /// A setting with no values goes back to its default. SET TIME ZONE sets `timezone`; SET TRANSACTION sets what
+    /// [Begin] does, and SET SESSION CHARACTERISTICS the same names after `default_`.
+    record Set(List<Option> settings, boolean local) implements Command {}
+
+    /// A null name stands for ALL.
+    record Reset(@Nullable String name) implements Command {}
+
+    /// A null name stands for ALL.
+    record Show(@Nullable String name) implements Command {}
+
+    /// A null name stands for ALL.
+    record Deallocate(@Nullable String name) implements Command {}
+
+    /// A name in lower case, with the words, numbers or strings written after it. Nothing about it has been checked.
+    record Option(String name, List<String> values) {}
+}
