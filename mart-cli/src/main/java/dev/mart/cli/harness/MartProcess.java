@@ -1,0 +1,98 @@
+package dev.mart.cli.harness;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// A `mart` command running as a child process. It sees no `MART_` variable but those given.
+public final class MartProcess implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
+    private final Process process;
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+    private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+
+    public MartProcess(Path launcher, Map<String, String> variables, Object... arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(launcher), Stream.of(arguments)).map(String::valueOf).toList());
+        builder.environment().keySet().removeIf(name -> name.startsWith("MART_"));
+        builder.environment().putAll(variables);
+        process = builder.redirectErrorStream(true).start();
+        Thread.ofPlatform().daemon().start(this::readOutput);
+    }
+
+    private void readOutput() {
+        try {
+            process.inputReader(UTF_8).lines().forEach(line -> {
+                lines.add(line);
+                if (line.contains(" is ready")) {
+                    ready.complete(true);
+                }
+            });
+        } finally {
+            ready.complete(false);
+            exitCode.complete(process.onExit().join().exitValue());
+        }
+    }
+
+    /// Waits for the line by which a server says that it is ready.
+    public void awaitReady() {
+        checkState(await(ready), "mart ended before it was ready:\n%s", output());
+    }
+
+    public int awaitExit() {
+        return await(exitCode);
+    }
+
+    /// All that the process has printed so far, on both its streams.
+    public String output() {
+        return String.join("\n", lines);
+    }
+
+    /// The most memory that the process has had resident, where Linux's /proc tells it.
+    public Optional<Long> peakResidentBytes() throws IOException {
+        Path status = Path.of("/proc", Long.toString(process.pid()), "status");
+        Matcher peak = PEAK_RESIDENT.matcher(Files.exists(status) ? Files.readString(status) : "");
+        return peak.find() ? Optional.of(Long.parseLong(peak.group(1)) << 10) : Optional.empty();
+    }
+
+    /// Sends SIGTERM and gives the exit code.
+    public int terminate() {
+        // Process.destroy would also close the pipe, and lose the last lines.
+        process.toHandle().destroy();
+        return awaitExit();
+    }
+
+    /// Sends SIGKILL, unless the process has ended.
+    @Override
+    public void close() {
+        process.toHandle().destroyForcibly();
+        awaitExit();
+    }
+
+    private <T> T await(CompletableFuture<T> event) {
+        try {
+            return Uninterruptibles.getUninterruptibly(event, PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IllegalStateException("gave up waiting for mart:\n" + output(), e);
+        }
+    }
+}

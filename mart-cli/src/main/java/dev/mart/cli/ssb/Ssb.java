@@ -1,0 +1,35 @@
+package dev.mart.cli.ssb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
+
+/// The benchmark's SQL.
+public final class Ssb {
+    private static final Pattern NAMED_QUERY = Pattern.compile("-- (q\\d\\.\\d)\n([^;]+);");
+
+    private Ssb() {}
+
+    /// The five CREATE TABLE statements, as one script.
+    public static String schema() {
+        return read("schema.sql");
+    }
+
+    /// The 13 queries in order, by their names from "q1.1" to "q4.3".
+    public static ImmutableMap<String, String> queries() {
+        return NAMED_QUERY.matcher(read("queries.sql")).results()
+                .collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2)));
+    }
+
+    private static String read(String file) {
+        try {
+            return Resources.toString(Resources.getResource(Ssb.class, file), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+# shellcheck shell=sh
+# Finds a JDK and starts it. Sourced by the package's bin/mart and by a checkout's launchers.
+
+fail() {
+    printf 'mart: %s\n' "$*" >&2
+    exit 1
+}
+
+# Sets `jdk` to the home of a JDK 25. No other release will do, as the Vector API changes with each.
+find_jdk() {
+    on_path=$(readlink -f "$(command -v java)" 2>/dev/null) || true
+    for jdk in "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /opt/java/* \
+        /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+        "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
+        if [ -x "$jdk/bin/java" ] && grep -qs '^JAVA_VERSION="25[."]' "$jdk/release"; then
+            return
+        fi
+    done
+    fail "no JDK 25 found. Install one (https://adoptium.net/temurin/releases/?version=25), and set JAVA_HOME to it."
+}
+
+# launch FLAGS_FILE CLASSPATH MAIN_CLASS [ARGUMENT...] replaces this shell with the JVM.
+launch() {
+    flags_file=$1 classpath=$2
+    shift 2
+    options=
+    if grep -qsv '\[never\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+        options=-XX:+UseTransparentHugePages
+    fi
+    if [ -n "${MART_MEMORY:-}" ]; then
+        printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||
+            fail "MART_MEMORY is \"$MART_MEMORY\", but must be a size such as 512m or 8g"
+        options="$options -Xmx$MART_MEMORY"
+    fi
+    set -f
+    # shellcheck disable=SC2086 # The options are split into words.
+    exec "$jdk/bin/java" "@$flags_file" $options ${MART_JAVA_OPTS:-} -cp "$classpath" "$@"
+}

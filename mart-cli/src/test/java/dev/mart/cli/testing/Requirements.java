@@ -1,0 +1,37 @@
+package dev.mart.cli.testing;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.mart.cli.harness.PostgresServer;
+import dev.mart.cli.harness.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/// What a test needs from outside the checkout. Where that is missing the test is skipped, or fails if CI=true.
+public final class Requirements {
+    private Requirements() {}
+
+    public static Path program(String name) {
+        return require(Programs.onPath(name), name + " is not on the PATH");
+    }
+
+    public static void postgresServer() throws IOException {
+        require(PostgresServer.findPrograms(), "PostgreSQL's server is not installed");
+    }
+
+    /// A file or folder under `shared`, the folder of outside data that lies beside the checkout.
+    public static Path shared(String name) {
+        Path path = Path.of("../../shared", name).toAbsolutePath().normalize();
+        return require(Optional.of(path).filter(Files::exists), path + " does not exist");
+    }
+
+    private static Path require(Optional<Path> found, String otherwise) {
+        if (found.isEmpty() && "true".equals(System.getenv("CI"))) {
+            throw new AssertionError(otherwise);
+        }
+        assumeTrue(found.isPresent(), otherwise);
+        return found.orElseThrow();
+    }
+}
