@@ -1,0 +1,91 @@
+package dev.mart.server.cluster;
+
+import com.google.common.base.Throwables;
+import com.google.common.net.HostAndPort;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.node.store.FolderLock;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
+import org.apache.zookeeper.server.embedded.ExitHandler;
+import org.apache.zookeeper.server.embedded.ZooKeeperServerEmbedded;
+
+/// Apache ZooKeeper's own server, in this process.
+public final class EmbeddedZooKeeper implements AutoCloseable {
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(1);
+
+    private final FolderLock lock;
+    private final ZooKeeperServerEmbedded server;
+    private final HostAndPort address;
+
+    private EmbeddedZooKeeper(FolderLock lock, ZooKeeperServerEmbedded server, HostAndPort address) {
+        this.lock = lock;
+        this.server = server;
+        this.address = address;
+    }
+
+    /// Returns once the server listens. A member of an ensemble serves only when it has found a majority.
+    public static EmbeddedZooKeeper start(ZooKeeperOptions options) {
+        FolderLock lock = FolderLock.acquire(options.data());
+        try {
+            ZooKeeperServerEmbedded server = ZooKeeperServerEmbedded.builder()
+                    .baseDir(options.data())
+                    .configuration(configure(options))
+                    .exitHandler(ExitHandler.LOG_ONLY)
+                    .build();
+            server.start(START_TIMEOUT.toMillis());
+            String bound = server.getConnectionString();
+            int port = Integer.parseInt(bound.substring(bound.lastIndexOf(':') + 1));
+            InetAddress listen = options.listen().getAddress();
+            InetAddress host = listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen;
+            return new EmbeddedZooKeeper(lock, server, HostAndPort.fromParts(host.getHostAddress(), port));
+        } catch (Exception e) {
+            lock.close();
+            throw SqlError.of(
+                            SqlState.IO_ERROR,
+                            "could not start ZooKeeper on %s:%d: %s",
+                            options.listen().getHostString(),
+                            options.listen().getPort(),
+                            Throwables.getRootCause(e).getMessage())
+                    .causedBy(e);
+        }
+    }
+
+    private static Properties configure(ZooKeeperOptions options) throws IOException {
+        Path state = Files.createDirectories(options.data().toAbsolutePath().resolve("state"));
+        Properties config = new Properties();
+        config.setProperty("dataDir", state.toString());
+        config.setProperty("clientPortAddress", options.listen().getAddress().getHostAddress());
+        config.setProperty("clientPort", Integer.toString(options.listen().getPort()));
+        config.setProperty("admin.enableServer", "false");
+        config.setProperty("tickTime", "1000");
+        config.setProperty("initLimit", "20");
+        config.setProperty("syncLimit", "10");
+        config.setProperty("autopurge.purgeInterval", "1");
+        for (int id = 1; id <= options.ensemble().size(); id++) {
+            config.setProperty("server." + id, options.ensemble().get(id - 1));
+        }
+        Files.writeString(state.resolve("myid"), options.id() + "\n");
+        return config;
+    }
+
+    public int port() {
+        return address.getPort();
+    }
+
+    /// The `host:port` at which this process reaches the server.
+    public String connectString() {
+        return address.toString();
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            server.close();
+        }
+    }
+}

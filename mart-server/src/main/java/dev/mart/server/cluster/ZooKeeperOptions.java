@@ -1,0 +1,30 @@
+package dev.mart.server.cluster;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+
+/// How to run a ZooKeeper server.
+///
+/// @param listen where clients connect; port 0 picks a free one
+/// @param id this server's place in `ensemble`, counted from 1
+/// @param ensemble every member as `host:peerPort:electionPort`, or none for a standalone server
+public record ZooKeeperOptions(Path data, InetSocketAddress listen, int id, List<String> ensemble) {
+    public ZooKeeperOptions {
+        ensemble = List.copyOf(ensemble);
+        checkArgument(
+                ensemble.isEmpty() || (id >= 1 && id <= ensemble.size()),
+                "the id must be from 1 to %s, the size of the ensemble",
+                ensemble.size());
+        for (String member : ensemble) {
+            checkArgument(
+                    member.matches(".+:\\d+:\\d+"), "ensemble member \"%s\" is not host:peerPort:electionPort", member);
+        }
+    }
+
+    public static ZooKeeperOptions standalone(Path data, InetSocketAddress listen) {
+        return new ZooKeeperOptions(data, listen, 1, List.of());
+    }
+}
