@@ -3,6 +3,7 @@ package dev.mart.common.plan;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,18 +19,27 @@ public record Join(Kind kind, Strategy strategy, PlanNode left, PlanNode right, 
         /// The left rows that have a match, once each.
         SEMI,
         /// The left rows that have no match.
-        ANTI;
+        ANTI,
+        /// The right rows that have a match, once each.
+        RIGHT_SEMI,
+        /// The right rows that have no match.
+        RIGHT_ANTI,
+        /// Every left row once, with a BOOLEAN that says whether it has a match and is never NULL.
+        MARK,
+        /// As [#LEFT], but a left row with two matches fails with 21000.
+        SINGLE;
 
         public boolean keepsUnmatchedLeft() {
-            return this == LEFT || this == FULL || this == ANTI;
+            return this == LEFT || this == FULL || this == ANTI || this == MARK || this == SINGLE;
         }
 
         public boolean keepsUnmatchedRight() {
-            return this == RIGHT || this == FULL;
+            return this == RIGHT || this == FULL || this == RIGHT_ANTI;
         }
 
-        public boolean returnsRightColumns() {
-            return this != SEMI && this != ANTI;
+        /// Whether some right rows can only be given once every left row, on every node, has been seen.
+        public boolean tracksRightMatches() {
+            return keepsUnmatchedRight() || this == RIGHT_SEMI;
         }
     }
 
@@ -62,10 +72,15 @@ public record Join(Kind kind, Strategy strategy, PlanNode left, PlanNode right, 
 
     @Override
     public List<Column> columns() {
-        return kind.returnsRightColumns()
-                ? Stream.concat(left.columns().stream(), right.columns().stream())
-                        .toList()
-                : left.columns();
+        return switch (kind) {
+            case INNER, LEFT, RIGHT, FULL, SINGLE ->
+                Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+            case SEMI, ANTI -> left.columns();
+            case RIGHT_SEMI, RIGHT_ANTI -> right.columns();
+            case MARK ->
+                Stream.concat(left.columns().stream(), Stream.of(new Column("matched", SqlType.BOOLEAN)))
+                        .toList();
+        };
     }
 
     @Override

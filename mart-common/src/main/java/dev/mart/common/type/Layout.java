@@ -9,5 +9,7 @@ public enum Layout {
     /// An exact number that carries its own scale, as in PostgreSQL: 1.0 equals 1.00 but prints differently.
     DECIMAL,
     /// UTF-8, ordered by unsigned bytes (the C collation).
-    TEXT
+    TEXT,
+    /// Months, days and microseconds. They compare as one span, with 30 days to a month and 24 hours to a day.
+    INTERVAL
 }

@@ -18,6 +18,9 @@ public record SqlType(TypeKind kind, int precision, int scale) {
     public static final SqlType TEXT = of(TypeKind.TEXT);
     public static final SqlType DATE = of(TypeKind.DATE);
     public static final SqlType TIMESTAMP = of(TypeKind.TIMESTAMP);
+    public static final SqlType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
+    public static final SqlType TIME = of(TypeKind.TIME);
+    public static final SqlType INTERVAL = of(TypeKind.INTERVAL);
 
     public static SqlType of(TypeKind kind) {
         return new SqlType(kind, UNBOUNDED, UNBOUNDED);
@@ -41,6 +44,6 @@ public record SqlType(TypeKind kind, int precision, int scale) {
             return kind.sqlName();
         }
         String modifier = scale == UNBOUNDED ? "(" + precision + ")" : "(" + precision + "," + scale + ")";
-        return kind == TypeKind.TIMESTAMP ? "timestamp" + modifier + " without time zone" : kind.sqlName() + modifier;
+        return kind.sqlName().replaceFirst("( with.*)?$", modifier + "$0");
     }
 }

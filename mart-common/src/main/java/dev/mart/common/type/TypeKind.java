@@ -16,7 +16,12 @@ public enum TypeKind {
     /// Days since 2000-01-01, which is PostgreSQL's epoch.
     DATE("date", Layout.LONG),
     /// Microseconds since 2000-01-01 00:00:00.
-    TIMESTAMP("timestamp without time zone", Layout.LONG);
+    TIMESTAMP("timestamp without time zone", Layout.LONG),
+    /// Microseconds since 2000-01-01 00:00:00 UTC.
+    TIMESTAMPTZ("timestamp with time zone", Layout.LONG),
+    /// Microseconds since midnight.
+    TIME("time without time zone", Layout.LONG),
+    INTERVAL("interval", Layout.INTERVAL);
 
     private final String sqlName;
     private final Layout layout;

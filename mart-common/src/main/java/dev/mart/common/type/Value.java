@@ -19,6 +19,8 @@ public sealed interface Value {
 
     record Text(String value) implements Value {}
 
+    record Interval(int months, int days, long micros) implements Value {}
+
     static Value of(long value) {
         return new Int64(value);
     }

@@ -36,7 +36,7 @@ public final class Coercions {
                 case BOOLEAN -> BOOLEAN;
                 case SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> NUMBER;
                 case VARCHAR, TEXT -> STRING;
-                case DATE, TIMESTAMP -> DATETIME;
+                case DATE, TIMESTAMP, TIMESTAMPTZ, TIME, INTERVAL -> DATETIME;
             };
         }
     }

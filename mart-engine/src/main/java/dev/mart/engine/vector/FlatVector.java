@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A vector with a slot for each row. A NULL row's slot is safe to read, but what it holds means nothing.
 public sealed interface FlatVector extends Vector
-        permits LongVector, DoubleVector, DecimalVector, BigDecimalVector, TextVector {
+        permits LongVector, DoubleVector, DecimalVector, BigDecimalVector, TextVector, IntervalVector {
     /// Which rows are NULL, or `null` if none is.
     boolean @Nullable [] nulls();
 

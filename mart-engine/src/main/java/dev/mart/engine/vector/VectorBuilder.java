@@ -9,7 +9,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Collects values into a vector that shares no memory with its sources. One thread uses it at a time.
-public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, DecimalBuilder, TextBuilder {
+public abstract sealed class VectorBuilder
+        permits LongBuilder, DoubleBuilder, DecimalBuilder, TextBuilder, IntervalBuilder {
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
 
     private boolean @Nullable [] nulls;
@@ -26,6 +27,7 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, D
             case DOUBLE -> new DoubleBuilder(expectedRows);
             case DECIMAL -> new DecimalBuilder(expectedRows);
             case TEXT -> new TextBuilder(expectedRows);
+            case INTERVAL -> new IntervalBuilder(expectedRows);
         };
     }
 
@@ -44,6 +46,8 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, D
             case Value.Float64(double number) -> ((DoubleBuilder) this).appendDouble(number);
             case Value.Decimal(BigDecimal number) -> ((DecimalBuilder) this).appendDecimal(number);
             case Value.Text(String text) -> ((TextBuilder) this).appendString(text);
+            case Value.Interval(int months, int days, long micros) ->
+                ((IntervalBuilder) this).appendInterval(months, days, micros);
         }
     }
 
@@ -65,8 +69,7 @@ public abstract sealed class VectorBuilder permits LongBuilder, DoubleBuilder, D
     }
 
     /// The values so far, without a copy. The vector's slots from [#size] on mean nothing, and it is only good until
-    /// the
-    /// next append.
+    /// the next append.
     public final FlatVector view() {
         return wrap(capacity, nulls);
     }
