@@ -1,22 +1,104 @@
 package dev.mart.common.catalog;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
-/// All tables, by name, as of one commit.
-public record Catalog(long version, Map<String, Table> tables) {
-    public Catalog {
-        tables = Map.copyOf(tables);
+/// All schemas, tables and views as of one commit. It never changes: the `with` methods return another.
+public final class Catalog {
+    public static final String PUBLIC_SCHEMA = "public";
+    /// The catalog of a new cluster.
+    public static final Catalog EMPTY = new Catalog(0, Set.of(PUBLIC_SCHEMA), List.of());
+
+    private final long version;
+    private final Object definitions;
+    private final ImmutableSortedSet<String> schemas;
+    private final ImmutableMap<UUID, Relation> byId;
+    private final ImmutableMap<QualifiedName, Relation> byName;
+
+    public Catalog(long version, Collection<String> schemas, Collection<? extends Relation> relations) {
+        this(version, new Object(), schemas, relations);
     }
 
-    public Optional<Table> table(String name) {
-        return Optional.ofNullable(tables.get(name));
+    private Catalog(
+            long version, Object definitions, Collection<String> schemas, Collection<? extends Relation> relations) {
+        this.version = version;
+        this.definitions = definitions;
+        this.schemas = ImmutableSortedSet.copyOf(schemas);
+        byId = Maps.uniqueIndex(List.<Relation>copyOf(relations), Relation::id);
+        byName = Maps.uniqueIndex(byId.values(), Relation::qualifiedName);
+    }
+
+    /// Grows by one with each commit.
+    public long version() {
+        return version;
+    }
+
+    /// Stays equal while only rows change, so a statement bound under one catalog holds under the other.
+    public Object definitions() {
+        return definitions;
+    }
+
+    public Set<String> schemas() {
+        return schemas;
+    }
+
+    public Collection<Relation> relations() {
+        return byId.values();
+    }
+
+    public List<Table> tables() {
+        return ImmutableList.copyOf(Iterables.filter(relations(), Table.class));
+    }
+
+    public List<View> views() {
+        return ImmutableList.copyOf(Iterables.filter(relations(), View.class));
+    }
+
+    public Optional<Relation> relation(QualifiedName name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    public Optional<Relation> relation(UUID id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    public Optional<Table> table(QualifiedName name) {
+        return byName.get(name) instanceof Table table ? Optional.of(table) : Optional.empty();
     }
 
     public Optional<Table> table(UUID id) {
-        return tables.values().stream()
-                .filter(table -> table.definition().id().equals(id))
-                .findAny();
+        return byId.get(id) instanceof Table table ? Optional.of(table) : Optional.empty();
+    }
+
+    /// Adds the relation, or replaces the one that has its id.
+    public Catalog with(Relation relation) {
+        Map<UUID, Relation> relations = new LinkedHashMap<>(byId);
+        boolean onlyRows = relations.put(relation.id(), relation) instanceof Table before
+                && relation instanceof Table after
+                && before.definition().equals(after.definition());
+        return new Catalog(version, onlyRows ? definitions : new Object(), schemas, relations.values());
+    }
+
+    public Catalog without(Collection<UUID> ids) {
+        return new Catalog(
+                version, schemas, Maps.filterKeys(byId, id -> !ids.contains(id)).values());
+    }
+
+    public Catalog withSchemas(Collection<String> schemas) {
+        return new Catalog(version, schemas, relations());
+    }
+
+    public Catalog withVersion(long version) {
+        return new Catalog(version, definitions, schemas, relations());
     }
 }

@@ -1,11 +1,27 @@
 package dev.mart.common.catalog;
 
 import java.util.List;
+import java.util.UUID;
 
 /// A table at one catalog version, with its parts from oldest to newest.
-public record Table(TableDefinition definition, List<Part> parts) {
+public record Table(TableDefinition definition, List<Part> parts) implements Relation {
     public Table {
         parts = List.copyOf(parts);
+    }
+
+    @Override
+    public UUID id() {
+        return definition.id();
+    }
+
+    @Override
+    public QualifiedName qualifiedName() {
+        return definition.qualifiedName();
+    }
+
+    @Override
+    public String kind() {
+        return "table";
     }
 
     public long rows() {

@@ -9,7 +9,7 @@ import java.util.UUID;
 /// evenly.
 public record TableDefinition(
         UUID id,
-        String name,
+        QualifiedName qualifiedName,
         boolean dimension,
         List<ColumnDefinition> columns,
         List<Integer> primaryKey,
@@ -22,7 +22,17 @@ public record TableDefinition(
         sortBy = List.copyOf(sortBy);
     }
 
+    /// The name without its schema.
+    public String name() {
+        return qualifiedName.name();
+    }
+
     public List<SqlType> types() {
         return columns.stream().map(ColumnDefinition::type).toList();
+    }
+
+    /// The types of the columns at `ordinals`.
+    public List<SqlType> types(List<Integer> ordinals) {
+        return ordinals.stream().map(ordinal -> columns.get(ordinal).type()).toList();
     }
 }

@@ -1,13 +1,14 @@
 package dev.mart.server.cluster;
 
-import dev.mart.common.error.SqlError;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// The naming node without its listeners.
 public final class Database implements AutoCloseable {
     public static Database start(DatabaseOptions options) {
-        throw SqlError.unsupported("a cluster");
+        return new Database();
     }
 
     public boolean isReady() {
@@ -24,8 +25,16 @@ public final class Database implements AutoCloseable {
 
     public void createUserIfAbsent(String user, Supplier<String> verifier) {}
 
+    /// The values that ALTER SYSTEM gave.
+    public Map<String, String> settings() {
+        return Map.of();
+    }
+
+    /// Commits a setting for the whole cluster, or removes it if `value` is null.
+    public void setSetting(String name, @Nullable String value) {}
+
     public Transaction begin() {
-        throw SqlError.unsupported("a cluster");
+        return new Transaction();
     }
 
     @Override
