@@ -12,9 +12,12 @@ public final class Binder {
 
     /// A parameter that is null in `declaredParameters`, or beyond its end, takes its type from where it is used.
     public static BoundStatement bind(
-            ParsedStatement statement, Catalog catalog, List<@Nullable SqlType> declaredParameters) {
+            ParsedStatement statement,
+            Catalog catalog,
+            List<@Nullable SqlType> declaredParameters,
+            SessionContext session) {
         if (statement.endsTransaction()) {
-            return new BoundStatement(new Command.Rollback(), List.of());
+            return new BoundStatement(new Command.Rollback(), List.of(), true);
         }
         throw SqlError.unsupported("SQL");
     }

@@ -4,4 +4,7 @@ import dev.mart.common.type.SqlType;
 import java.util.List;
 
 /// A command, and the declared or inferred type of each of its parameters from `$1` on.
-public record BoundStatement(Command command, List<SqlType> parameterTypes) {}
+///
+/// A `reusable` one holds for as long as the catalog's definitions, `search_path` and `timezone` stay the same.
+/// Any other has taken in something like `now()`, and must be bound again for each execution.
+public record BoundStatement(Command command, List<SqlType> parameterTypes, boolean reusable) {}

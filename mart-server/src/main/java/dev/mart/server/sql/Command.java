@@ -1,6 +1,7 @@
 package dev.mart.server.sql;
 
 import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +14,26 @@ public sealed interface Command {
     /// `rows` has each of the table's columns, in order and of its type, with defaults filled in.
     record Insert(TableDefinition table, PlanNode rows) implements Command {}
 
-    /// `command` is a [Query] or an [Insert].
-    record Explain(Command command) implements Command {}
+    /// `command` is a [Query], an [Insert] or a [CreateTableAs]. With `analyze` it is also run.
+    record Explain(Command command, boolean analyze) implements Command {}
 
     /// The definition has a fresh id. Whether its name is taken is found out when the command runs.
     record CreateTable(TableDefinition table, boolean ifNotExists) implements Command {}
 
+    /// `rows` has the new table's columns. They are not computed if the table exists, or without `withData`.
+    record CreateTableAs(CreateTable create, PlanNode rows, boolean withData) implements Command {}
+
     /// The names are distinct. Whether the tables exist is found out when the command runs.
     record DropTables(List<String> names, boolean ifExists) implements Command {}
 
-    /// COPY FROM STDIN. `columns` has the table's ordinal for each field of the input; the other columns take their
-    /// defaults. Options of the old syntax have their new names, so `CSV` is `format` with the value `csv`.
-    record CopyFrom(TableDefinition table, List<Integer> columns, List<Option> options) implements Command {}
+    /// COPY FROM STDIN. `columns` has the table's ordinal for each field of the input; the other columns take
+    /// their `defaults`, of which there is one for each column of the table. Options of the old syntax have their
+    /// new names, so `CSV` is `format` with the value `csv`.
+    record CopyFrom(TableDefinition table, List<Integer> columns, List<Expression> defaults, List<Option> options)
+            implements Command {}
+
+    /// COPY TO STDOUT, with options as for [CopyFrom].
+    record CopyTo(PlanNode rows, List<Option> options) implements Command {}
 
     /// BEGIN, or START TRANSACTION if `start`. The modes are given as the settings `transaction_isolation` (as in
     /// `read committed`), `transaction_read_only` and `transaction_deferrable` (`on` or `off`).
@@ -34,8 +43,8 @@ public sealed interface Command {
 
     record Rollback() implements Command {}
 
-    /// A setting with no values goes back to its default. SET TIME ZONE sets `timezone`; SET TRANSACTION sets what
-    /// [Begin] does, and SET SESSION CHARACTERISTICS the same names after `default_`.
+    /// A setting with no values goes back to its default. SET TIME ZONE sets `timezone`; SET TRANSACTION sets
+    /// what [Begin] does, and SET SESSION CHARACTERISTICS the same names after `default_`.
     record Set(List<Option> settings, boolean local) implements Command {}
 
     /// A null name stands for ALL.
@@ -47,6 +56,12 @@ public sealed interface Command {
     /// A null name stands for ALL.
     record Deallocate(@Nullable String name) implements Command {}
 
-    /// A name in lower case, with the words, numbers or strings written after it. Nothing about it has been checked.
+    /// ALTER SYSTEM SET, or RESET if the setting has no values. A null setting stands for RESET ALL.
+    record AlterSystem(@Nullable Option setting) implements Command {}
+
+    record DiscardAll() implements Command {}
+
+    /// A name in lower case, with the words, numbers or strings written after it. Nothing about it has been
+    /// checked.
     record Option(String name, List<String> values) {}
 }

@@ -1,0 +1,18 @@
+package dev.mart.server.sql;
+
+import java.time.Instant;
+
+/// What a statement's meaning may depend on, besides the catalog.
+public interface SessionContext {
+    /// The value that SHOW gives. Fails with 42704 if there is no such setting.
+    String setting(String name);
+
+    String user();
+
+    /// The id that the client was given for cancelling.
+    int processId();
+
+    Instant transactionStart();
+
+    Instant statementStart();
+}
