@@ -1,11 +1,13 @@
 package dev.mart.common.plan;
 
 import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 
-/// An aggregate over the input columns at `arguments`, skipping NULLs. Other aggregates are written with these:
-/// `avg` is a sum over a count.
-public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct, Column result) {
+/// An aggregate over the input columns at `arguments`, skipping rows where the first is NULL. Other aggregates are
+/// written with these: `avg` is a sum over a count. `order` names input columns too.
+public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct, List<Sort.Key> order, Column result) {
     public enum Kind {
         /// With no argument, counts rows.
         COUNT,
@@ -13,10 +15,71 @@ public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct
         /// BIGINT or NUMERIC, decimals to NUMERIC, and floats to REAL or DOUBLE PRECISION.
         SUM,
         MIN,
-        MAX
+        MAX,
+        /// The sum of `(x - avg(x)) * (y - avg(y))` over two floats that are NULL in the same rows. Variance,
+        /// correlation and regression follow from it.
+        COMOMENT,
+        /// A node's share of a [#COMOMENT], as opaque text.
+        COMOMENT_PARTIAL,
+        COMOMENT_MERGE,
+        APPROX_COUNT_DISTINCT,
+        /// A node's share of an [#APPROX_COUNT_DISTINCT], as opaque text.
+        APPROX_COUNT_DISTINCT_PARTIAL,
+        APPROX_COUNT_DISTINCT_MERGE,
+        /// Takes a float or an interval, and a fraction that is the same throughout a group. Its order is by the
+        /// first.
+        PERCENTILE_CONT,
+        /// As [#PERCENTILE_CONT], for any type.
+        PERCENTILE_DISC,
+        /// The commonest value; of several, the first in order.
+        MODE,
+        /// Takes text and the delimiter that goes before it.
+        STRING_AGG
     }
+
+    /// Two aggregates that together do the work of one: `partial` runs on each node, and `merge` over its results.
+    public record Split(AggregateCall partial, AggregateCall merge) {}
 
     public AggregateCall {
         arguments = List.copyOf(arguments);
+        order = List.copyOf(order);
+    }
+
+    public AggregateCall(Kind kind, List<Integer> arguments, boolean distinct, Column result) {
+        this(kind, arguments, distinct, List.of(), result);
+    }
+
+    /// How to run this in two steps, where the second finds the first's result at `partialColumn`. Empty if each
+    /// group's
+    /// rows must be in one place.
+    public Optional<Split> split(int partialColumn) {
+        if (distinct) {
+            return Optional.empty();
+        }
+        return switch (kind) {
+            case COUNT -> split(kind, result.type(), Kind.SUM, partialColumn);
+            case SUM, MIN, MAX -> split(kind, result.type(), kind, partialColumn);
+            case COMOMENT -> split(Kind.COMOMENT_PARTIAL, SqlType.TEXT, Kind.COMOMENT_MERGE, partialColumn);
+            case APPROX_COUNT_DISTINCT ->
+                split(
+                        Kind.APPROX_COUNT_DISTINCT_PARTIAL,
+                        SqlType.TEXT,
+                        Kind.APPROX_COUNT_DISTINCT_MERGE,
+                        partialColumn);
+            case COMOMENT_PARTIAL,
+                    COMOMENT_MERGE,
+                    APPROX_COUNT_DISTINCT_PARTIAL,
+                    APPROX_COUNT_DISTINCT_MERGE,
+                    PERCENTILE_CONT,
+                    PERCENTILE_DISC,
+                    MODE,
+                    STRING_AGG -> Optional.empty();
+        };
+    }
+
+    private Optional<Split> split(Kind partial, SqlType partialType, Kind merge, int partialColumn) {
+        return Optional.of(new Split(
+                new AggregateCall(partial, arguments, false, new Column(result.name(), partialType)),
+                new AggregateCall(merge, List.of(partialColumn), false, result)));
     }
 }

@@ -5,7 +5,8 @@ import dev.mart.common.type.SqlType;
 import java.util.List;
 
 /// One step of a plan. Expressions refer to the columns of the step's input by position.
-public sealed interface PlanNode permits Scan, Values, Filter, Project, Join, Aggregate, Sort, Limit, Union, Exchange {
+public sealed interface PlanNode
+        permits Scan, Values, Filter, Project, Join, Aggregate, Sort, Limit, Union, Exchange, Window, Series, Expand {
     List<Column> columns();
 
     List<PlanNode> inputs();
