@@ -71,6 +71,7 @@ public enum SqlState {
     QUERY_CANCELED("57014"),
     ADMIN_SHUTDOWN("57P01"),
     CANNOT_CONNECT_NOW("57P03"),
+    SYSTEM_ERROR("58000"),
     IO_ERROR("58030"),
     /// Always a bug in Mart: no input should produce it.
     INTERNAL_ERROR("XX000"),
