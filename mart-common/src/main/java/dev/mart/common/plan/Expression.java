@@ -87,4 +87,35 @@ public sealed interface Expression {
             operands = List.copyOf(operands);
         }
     }
+
+    /// A query inside an expression. The planner turns it into joins, so the engine never sees one.
+    ///
+    /// `plan` is a closure: it reads the row around it only through [OuterRef]s to `arguments`. `operands` and
+    /// `operator` are for [Kind#ANY] alone.
+    record Subquery(
+            Kind kind,
+            PlanNode plan,
+            List<Expression> arguments,
+            List<Expression> operands,
+            ComparisonOperator operator,
+            SqlType type)
+            implements Expression {
+        public enum Kind {
+            /// The one column of the only row; NULL if there is no row, and 21000 if there are two.
+            SCALAR,
+            EXISTS,
+            /// Tests each row: `operands[i] operator column i`, for all `i`. True if any row passes, else NULL if any
+            /// test is NULL, else false.
+            ANY
+        }
+
+        public Subquery {
+            arguments = List.copyOf(arguments);
+            operands = List.copyOf(operands);
+        }
+    }
+
+    /// The argument at `index` of the nearest [Subquery] or [Lateral] around it. A value from further out is handed
+    /// down, as an argument that is itself an outer reference.
+    record OuterRef(int index, SqlType type) implements Expression {}
 }

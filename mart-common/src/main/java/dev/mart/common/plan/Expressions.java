@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /// Walks and rewrites expression trees.
@@ -27,7 +28,7 @@ public final class Expressions {
     /// A copy of `expression` with `rewrite` applied to each direct operand, in evaluation order.
     public static Expression mapOperands(Expression expression, UnaryOperator<Expression> rewrite) {
         return switch (expression) {
-            case ColumnRef _, Constant _, Parameter _ -> expression;
+            case ColumnRef _, Constant _, Parameter _, Expression.OuterRef _ -> expression;
             case Call call -> new Call(call.function(), map(call.arguments(), rewrite), call.type());
             case Cast cast -> new Cast(rewrite.apply(cast.operand()), cast.type(), cast.explicit());
             case Comparison(var operator, var left, var right) ->
@@ -45,6 +46,8 @@ public final class Expressions {
                         rewrite.apply(otherwise),
                         type);
             case Coalesce coalesce -> new Coalesce(map(coalesce.operands(), rewrite), coalesce.type());
+            case Expression.Subquery(var kind, var plan, var arguments, var operands, var operator, var type) ->
+                new Expression.Subquery(kind, plan, map(arguments, rewrite), map(operands, rewrite), operator, type);
         };
     }
 
@@ -56,6 +59,11 @@ public final class Expressions {
             return operand;
         });
         return operands;
+    }
+
+    /// Whether `test` holds for `expression` or for anything in it. The plans of subqueries are not entered.
+    public static boolean anyMatch(Expression expression, Predicate<Expression> test) {
+        return test.test(expression) || operands(expression).stream().anyMatch(operand -> anyMatch(operand, test));
     }
 
     /// A copy of `expression` with each column reference replaced.

@@ -6,7 +6,20 @@ import java.util.List;
 
 /// One step of a plan. Expressions refer to the columns of the step's input by position.
 public sealed interface PlanNode
-        permits Scan, Values, Filter, Project, Join, Aggregate, Sort, Limit, Union, Exchange, Window, Series, Expand {
+        permits Scan,
+                Values,
+                Filter,
+                Project,
+                Join,
+                Aggregate,
+                Sort,
+                Limit,
+                Union,
+                Exchange,
+                Window,
+                Series,
+                Expand,
+                Lateral {
     List<Column> columns();
 
     List<PlanNode> inputs();
