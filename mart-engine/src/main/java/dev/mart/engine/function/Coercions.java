@@ -3,8 +3,10 @@ package dev.mart.engine.function;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -104,5 +106,9 @@ public final class Coercions {
     private static boolean widens(TypeKind from, TypeKind to) {
         List<TypeKind> kinds = Category.of(from).kinds;
         return kinds.indexOf(from) <= kinds.indexOf(to);
+    }
+
+    public static Expression cast(Expression operand, SqlType type, boolean explicit, ZoneId zone) {
+        return new Expression.Cast(operand, type, explicit);
     }
 }

@@ -2,6 +2,7 @@ package dev.mart.engine.function;
 
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,22 @@ public final class Functions {
 
     /// Whether `expression` always gives the same answer for the same row.
     public static boolean isDeterministic(Expression expression) {
+        return true;
+    }
+
+    public static Expression call(Signature signature, List<Expression> arguments, ZoneId zone) {
+        return new Expression.Call(signature.name(), arguments, signature.result());
+    }
+
+    public static boolean isStrict(Expression.Call call) {
+        return false;
+    }
+
+    public static boolean exists(String name) {
+        return false;
+    }
+
+    public static boolean canFail(Expression expression) {
         return true;
     }
 }

@@ -6,6 +6,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.VectorBuilder;
+import java.time.ZoneId;
 import java.util.Optional;
 
 /// Reads values of one type from PostgreSQL's text form. Any thread may use it.
@@ -24,5 +25,13 @@ public interface TextInput {
         VectorBuilder builder = VectorBuilder.of(type.layout(), 1);
         of(type).read(utf8, 0, utf8.length, builder);
         return builder.view().valueAt(0);
+    }
+
+    static TextInput of(SqlType type, ZoneId zone) {
+        return of(type);
+    }
+
+    static Value parse(SqlType type, String text, ZoneId zone) {
+        return parse(type, text);
     }
 }

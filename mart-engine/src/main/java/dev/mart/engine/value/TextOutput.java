@@ -4,6 +4,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.FlatVector;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,5 +25,9 @@ public interface TextOutput {
         ByteOutput out = new ByteOutput();
         of(type).write(FlatVector.of(type.layout(), List.of(value)), 0, out);
         return out.toString();
+    }
+
+    static TextOutput of(SqlType type, ZoneId zone) {
+        return of(type);
     }
 }
