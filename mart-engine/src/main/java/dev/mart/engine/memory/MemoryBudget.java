@@ -28,12 +28,17 @@ public final class MemoryBudget implements AutoCloseable {
         return new MemoryBudget(this, limitBytes);
     }
 
+    /// A [#child] that may hold no more than `limitBytes`.
+    public MemoryBudget child(long limitBytes) {
+        return new MemoryBudget(this, Math.min(limitBytes, this.limitBytes));
+    }
+
     /// Takes `bytes`, or fails with 53200 and takes nothing.
     public synchronized void reserve(long bytes) {
         checkState(!closed, "the budget is closed");
         if (bytes > limitBytes - usedBytes) {
             throw SqlError.of(SqlState.OUT_OF_MEMORY, "out of memory")
-                    .detail("Queries and writes may hold " + (limitBytes >> 20) + " MB on this node.");
+                    .detail("The limit that was reached is " + (limitBytes >> 10) + " kB.");
         }
         if (parent != null) {
             parent.reserve(bytes);
@@ -58,6 +63,26 @@ public final class MemoryBudget implements AutoCloseable {
         } else if (bytes < usedBytes) {
             release(usedBytes - bytes);
         }
+    }
+
+    /// As [#resize], for a holder that can spill: returns false, and changes nothing, if it would then hold more than
+    /// is left free. So one holder gets half the limit, the next a quarter, and there is always room to spill in.
+    public synchronized boolean tryResize(long bytes) {
+        if (bytes <= usedBytes) {
+            resize(bytes);
+            return true;
+        }
+        return tryReserve(bytes - usedBytes, bytes);
+    }
+
+    private synchronized boolean tryReserve(long bytes, long bytesToLeave) {
+        checkState(!closed, "the budget is closed");
+        if (bytes + bytesToLeave > limitBytes - usedBytes
+                || (parent != null && !parent.tryReserve(bytes, bytesToLeave))) {
+            return false;
+        }
+        usedBytes += bytes;
+        return true;
     }
 
     public synchronized long usedBytes() {

@@ -40,6 +40,13 @@ public record Batch(List<Vector> columns, int size) {
         return new Batch(indexes.stream().map(columns::get).toList(), size);
     }
 
+    /// The same rows with the columns of `right` added.
+    public Batch beside(Batch right) {
+        List<Vector> both = new ArrayList<>(columns);
+        both.addAll(right.columns);
+        return new Batch(both, size);
+    }
+
     public List<Value> row(int row) {
         return columns.stream().map(column -> column.valueAt(row)).toList();
     }

@@ -34,7 +34,8 @@ public final class Nulls {
         return nulls == null ? 0 : nulls.length;
     }
 
-    private static boolean hasNullRow(int[] rows, int count) {
+    /// Whether any of the first `count` of `rows` is [Vector#NULL_ROW].
+    public static boolean hasNullRow(int[] rows, int count) {
         int signs = 0;
         for (int i = 0; i < count; i++) {
             signs |= rows[i];

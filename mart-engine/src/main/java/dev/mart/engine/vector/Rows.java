@@ -1,5 +1,7 @@
 package dev.mart.engine.vector;
 
+import java.util.Arrays;
+
 /// Loops over lists of row numbers.
 public final class Rows {
     private Rows() {}
@@ -8,6 +10,31 @@ public final class Rows {
         int[] rows = new int[to - from];
         for (int i = 0; i < rows.length; i++) {
             rows[i] = from + i;
+        }
+        return rows;
+    }
+
+    /// The rows whose flag is `wanted`.
+    public static int[] where(boolean[] flags, boolean wanted) {
+        int[] rows = new int[flags.length];
+        int count = 0;
+        for (int row = 0; row < flags.length; row++) {
+            rows[count] = row;
+            count += flags[row] == wanted ? 1 : 0;
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
+    /// The rows of each bucket, in order, given the bucket of each row.
+    public static int[][] byBucket(int[] bucketOfRow, int buckets) {
+        int[] sizes = new int[buckets];
+        for (int bucket : bucketOfRow) {
+            sizes[bucket]++;
+        }
+        int[][] rows = new int[buckets][];
+        Arrays.setAll(rows, bucket -> new int[sizes[bucket]]);
+        for (int row = bucketOfRow.length - 1; row >= 0; row--) {
+            rows[bucketOfRow[row]][--sizes[bucketOfRow[row]]] = row;
         }
         return rows;
     }

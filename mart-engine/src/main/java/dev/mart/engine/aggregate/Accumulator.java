@@ -1,0 +1,20 @@
+package dev.mart.engine.aggregate;
+
+/// The state of one aggregate for every group of a table. One thread uses it at a time.
+interface Accumulator {
+    /// Makes room for the groups numbered below `groups`. It comes before any use of them.
+    void grow(int groups);
+
+    /// Adds each row of the aggregate's input to the group that `groups` gives for it.
+    void add(int[] groups, Batch input);
+
+    /// The results of the groups from `from` up to `to`, once all rows are added.
+    Vector results(int from, int to);
+
+    long retainedBytes();
+
+    /// The length to give an array of `length` that must now hold `groups`.
+    static int grownLength(int length, int groups) {
+        return groups <= length ? length : Math.max(groups, 2 * length);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.mart.engine.aggregate;
+
+/// Sums integers or decimals without loss. Each total is a 64-bit part at one scale, and a rare `BigDecimal` for what
+/// overflowed it or came at another scale.
+final class ExactSum implements Accumulator {
+    private static final int BYTES_PER_REST = 120;
+
+    private final int column;
+    private final TypeKind result;
+    private long[] sums = new long[0];
+    /// Whether a group's 64-bit part has had a value.
+    private boolean[] started = new boolean[0];
+    private int scale = -1;
+    private final Map<Integer, BigDecimal> rests = new HashMap<>();
+
+    ExactSum(int column, TypeKind result) {
+        this.column = column;
+        this.result = result;
+    }
+
+    @Override
+    public void grow(int groups) {
+        if (groups > sums.length) {
+            sums = Arrays.copyOf(sums, Accumulator.grownLength(sums.length, groups));
+            started = Arrays.copyOf(started, sums.length);
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Batch input) {
+        FlatVector values = input.column(column).flatten();
+        if (values instanceof LongVector integers) {
+            scale = 0;
+            add(groups, integers.values(), integers.nulls());
+        } else if (values instanceof DecimalVector decimals && takesScaleOf(decimals)) {
+            add(groups, decimals.unscaled(), decimals.nulls());
+        } else {
+            for (int i = 0; i < groups.length; i++) {
+                if (!values.isNull(i)) {
+                    rests.merge(groups[i], BigDecimalVector.decimalAt(values, i), BigDecimal::add);
+                }
+            }
+        }
+    }
+
+    private boolean takesScaleOf(DecimalVector decimals) {
+        boolean[] nulls = decimals.nulls();
+        if (scale < 0 && (nulls == null || Booleans.contains(nulls, false))) {
+            scale = decimals.scale();
+        }
+        return scale == decimals.scale();
+    }
+
+    private void add(int[] groups, long[] values, boolean @Nullable [] nulls) {
+        for (int i = 0; i < groups.length; i++) {
+            if (nulls != null && nulls[i]) {
+                continue;
+            }
+            int group = groups[i];
+            long before = sums[group];
+            long after = before + values[i];
+            if (((before ^ after) & (values[i] ^ after)) < 0) {
+                rests.merge(group, BigDecimal.valueOf(before, scale), BigDecimal::add);
+                after = values[i];
+            }
+            sums[group] = after;
+            started[group] = true;
+        }
+    }
+
+    @Override
+    public Vector results(int from, int to) {
+        if (!rests.isEmpty()) {
+            return FlatVector.of(result.layout(), IntStream.range(from, to).mapToObj(this::total).toList());
+        }
+        long[] totals = Arrays.copyOfRange(sums, from, to);
+        boolean[] nulls = Nulls.unless(started, from, to);
+        return result == TypeKind.DECIMAL ? new DecimalVector(totals, Math.max(scale, 0), nulls) : new LongVector(totals, nulls);
+    }
+
+    private Value total(int group) {
+        BigDecimal total = rests.get(group);
+        if (started[group]) {
+            total = BigDecimal.valueOf(sums[group], scale).add(total == null ? BigDecimal.ZERO : total);
+        }
+        if (total == null) {
+            return Value.NULL;
+        }
+        if (result == TypeKind.DECIMAL) {
+            return Value.of(total);
+        }
+        if (total.toBigInteger().bitLength() >= Long.SIZE) {
+            throw SqlError.of(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "bigint out of range");
+        }
+        return Value.of(total.longValue());
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (Long.BYTES + 1L) * sums.length + (long) BYTES_PER_REST * rests.size();
+    }
+}

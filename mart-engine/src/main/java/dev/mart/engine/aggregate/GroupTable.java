@@ -1,0 +1,53 @@
+package dev.mart.engine.aggregate;
+
+/// Groups in memory, with their aggregates. With no keys it has one group, even of no rows. One thread uses it at a
+/// time.
+final class GroupTable {
+    private final List<Integer> keyColumns;
+    private final KeyTable keys;
+    private final KeyCache cache;
+    private final List<Accumulator> accumulators;
+    private int[] firstGroup = new int[0];
+
+    GroupTable(Grouping grouping) {
+        keyColumns = grouping.keys();
+        keys = KeyTable.ofTypes(grouping.keyTypes());
+        cache = new KeyCache(keys::insert);
+        accumulators = grouping.calls().stream().map(call -> Accumulators.of(call, grouping.inputTypes())).toList();
+        accumulators.forEach(accumulator -> accumulator.grow(size()));
+    }
+
+    void add(Batch batch) {
+        if (keyColumns.isEmpty() && firstGroup.length != batch.size()) {
+            firstGroup = new int[batch.size()];
+        }
+        int[] groups = keyColumns.isEmpty() ? firstGroup : cache.lookUp(batch.project(keyColumns));
+        for (Accumulator accumulator : accumulators) {
+            accumulator.grow(size());
+            accumulator.add(groups, batch);
+        }
+    }
+
+    int size() {
+        return keyColumns.isEmpty() ? 1 : keys.size();
+    }
+
+    /// Each group's keys and results, made as they are read.
+    Iterable<Batch> results(int batchRows) {
+        return () -> IntStream.iterate(0, from -> from < size(), from -> from + batchRows)
+                .mapToObj(from -> results(from, Math.min(size(), from + batchRows)))
+                .iterator();
+    }
+
+    private Batch results(int from, int to) {
+        return keys.keys(from, to).beside(new Batch(accumulators.stream().map(accumulator -> accumulator.results(from, to)).toList(), to - from));
+    }
+
+    long retainedBytes() {
+        long bytes = keys.retainedBytes() + cache.retainedBytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.retainedBytes();
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.mart.engine.aggregate;
+
+/// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few, else
+/// partition by partition. A lane that runs short of memory moves its groups to the partitions and starts afresh.
+public record HashAggregation(Source input, Grouping grouping, Workspace workspace) implements Source {
+    /// More groups than this are worth merging on all lanes.
+    private static final int FEW_GROUPS = 1 << 15;
+
+    @Override
+    public void run(Supplier<Sink> sinks) {
+        grouping.split().ifPresentOrElse(split -> inTwoSteps(split, sinks), () -> byWholeGroups(sinks));
+    }
+
+    private void inTwoSteps(Grouping.Split split, Supplier<Sink> sinks) {
+        GroupMerge merge = new GroupMerge(split.merge(), workspace);
+        Queue<Lane> lanes = new ConcurrentLinkedQueue<>();
+        try (MemoryBudget memory = workspace.memory().child(); Partitions partitions = merge.newPartitions()) {
+            input.run(() -> {
+                Lane lane = new Lane(split.partial(), memory.child(), partitions);
+                lanes.add(lane);
+                return lane;
+            });
+            if (lanes.isEmpty()) {
+                // Even no rows make a group when there are no keys, and a count of them is 0.
+                lanes.add(new Lane(split.partial(), memory, partitions));
+            }
+            List<Lane> all = List.copyOf(lanes);
+            Iterable<Batch> groups = Iterables.concat(Lists.transform(all, lane -> lane.table.results(workspace.batchRows())));
+            if (partitions.rows() == 0 && all.size() == 1 && split.partial().equals(grouping)) {
+                Sources.of(groups, workspace).run(sinks);
+            } else if (partitions.rows() == 0 && all.stream().mapToLong(lane -> lane.table.size()).sum() <= FEW_GROUPS) {
+                merge.of(groups).run(sinks);
+            } else {
+                Lanes.forEach(all.size(), workspace, lane -> all.get(lane).flush());
+                merge.of(partitions).run(sinks);
+            }
+        }
+    }
+
+    /// Brings each group's rows together first, for aggregates that cannot be merged.
+    private void byWholeGroups(Supplier<Sink> sinks) {
+        GroupMerge merge = new GroupMerge(grouping, workspace);
+        try (Partitions partitions = merge.newPartitions()) {
+            input.run(() -> partitions::add);
+            (partitions.rows() == 0 ? merge.of(List.of()) : merge.of(partitions)).run(sinks);
+        }
+    }
+
+    private final class Lane implements Sink {
+        private final Grouping partial;
+        private final MemoryBudget memory;
+        private final Partitions overflow;
+        private GroupTable table;
+
+        Lane(Grouping partial, MemoryBudget memory, Partitions overflow) {
+            this.partial = partial;
+            this.memory = memory;
+            this.overflow = overflow;
+            table = new GroupTable(partial);
+        }
+
+        @Override
+        public boolean accept(Batch batch) {
+            table.add(batch);
+            if (!memory.tryResize(table.retainedBytes())) {
+                flush();
+            }
+            return true;
+        }
+
+        void flush() {
+            table.results(workspace.batchRows()).forEach(overflow::add);
+            table = new GroupTable(partial);
+            memory.resize(0);
+        }
+    }
+}

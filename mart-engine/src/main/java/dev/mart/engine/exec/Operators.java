@@ -1,0 +1,106 @@
+package dev.mart.engine.exec;
+
+/// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read its
+/// right side and then hand what it knows of its keys down to the scans on its left.
+final class Operators {
+    /// The one fragment that fact scans read.
+    record Within(FragmentScope scope, int fragment) {}
+
+    private final Task task;
+    private final Workspace workspace;
+    private final @Nullable Within within;
+
+    Operators(Task task, Workspace workspace) {
+        this(task, workspace, null);
+    }
+
+    Operators(Task task, Workspace workspace, @Nullable Within within) {
+        this.task = task;
+        this.workspace = workspace;
+        this.within = within;
+    }
+
+    /// The rows of `node`, which may lack those that `pushed` would drop.
+    Source of(PlanNode node, List<PushedFilter> pushed) {
+        Optional<TableRead> read = TableRead.of(node);
+        return read.isPresent() ? scan(node, read.get(), pushed) : metered(node, operator(node, pushed));
+    }
+
+    private Source operator(PlanNode node, List<PushedFilter> pushed) {
+        Workspace own = workspaceOf(node);
+        return switch (node) {
+            case Scan _ -> throw new AssertionError("a scan is always a table read");
+            case Values values -> Sources.of(rows(values), own);
+            case Filter filter -> {
+                Evaluator condition = Evaluator.of(task.fold(filter.condition()));
+                yield Sources.map(of(filter.input(), pushed), batch -> batch.keep(condition.trueRows(batch)));
+            }
+            case Project project -> project(of(project.input(), below(pushed, project.expressions())), project.expressions());
+            case Join join -> new JoinOperator(task, join, own, within).source(pushed);
+            case Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) -> new HashAggregation(
+                    of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)), new Grouping(input.types(), keys, calls), own);
+            case Sort sort -> sort(sort, Long.MAX_VALUE);
+            case Limit limit -> {
+                RowLimit rows = RowLimit.of(limit, task);
+                yield rows.over(limit.input() instanceof Sort sort ? metered(sort, sort(sort, rows.end())) : of(limit.input(), List.of()));
+            }
+            case Union union -> sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
+            case Exchange exchange -> sinks -> task.inputs().exchange(exchange).run(sinks);
+            case Window _, Series _, Expand _ -> throw SqlError.unsupported(node.getClass().getSimpleName());
+        };
+    }
+
+    private Source sort(Sort sort, long rowsWanted) {
+        return sinks -> {
+            try (MemoryBudget memory = workspace.memory().child()) {
+                Batch sorted = Sorting.sort(Sources.collect(of(sort.input(), List.of()), sort.types(), memory), sort.keys());
+                Sources.of(sorted.slice(0, (int) Math.min(sorted.size(), rowsWanted)), workspace).run(sinks);
+            }
+        };
+    }
+
+    private Source scan(PlanNode node, TableRead read, List<PushedFilter> pushed) {
+        List<RowFilter> filters = new ArrayList<>(RowFilters.of(task.fold(read.condition())));
+        below(pushed, read.outputs()).forEach(key -> filters.add(key.filter().on(key.column())));
+        List<Integer> ordinals = read.ordinalsRead();
+        BlockScan scan = new BlockScan(blocks(read.scan()), ordinals, filters, workspace);
+        if (read.filtered() instanceof Filter) {
+            task.profile(read.scan()).rows.add(scan.rowsToTest());
+        }
+        Source rows = project(metered(read.filtered(), scan), read.outputs().stream().map(output -> Expressions.narrow(output, ordinals)).toList());
+        return node instanceof Project ? metered(node, rows) : rows;
+    }
+
+    private List<? extends Blocks> blocks(Scan scan) {
+        if (scan.dimension()) {
+            return List.of(task.inputs().dimension(scan));
+        }
+        List<List<Segment>> fragments = task.inputs().fragments(scan);
+        return within != null ? fragments.get(within.fragment()) : fragments.stream().flatMap(List::stream).toList();
+    }
+
+    private Source project(Source input, List<Expression> expressions) {
+        return Sources.map(input, Projection.of(expressions.stream().map(task::fold).toList()));
+    }
+
+    private static List<PushedFilter> below(List<PushedFilter> pushed, List<Expression> expressions) {
+        return PushedFilter.below(pushed, column -> expressions.get(column) instanceof ColumnRef source ? source.index() : -1);
+    }
+
+    private Batch rows(Values values) {
+        List<Vector> columns = new ArrayList<>();
+        for (Column column : values.columns()) {
+            int index = columns.size();
+            columns.add(FlatVector.of(column.type().layout(), values.rows().stream().map(row -> task.value(row.get(index))).toList()));
+        }
+        return new Batch(columns, values.rows().size());
+    }
+
+    private Workspace workspaceOf(PlanNode node) {
+        return workspace.countingSpillsIn(task.profile(node).spilledBytes);
+    }
+
+    private Source metered(PlanNode node, Source source) {
+        return new MeteredSource(source, task.profile(node));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mart.engine.exec;
+
+/// A scan with the filter and the projection directly above it, which run as one step.
+///
+/// @param filtered the filter, or else the scan
+/// @param condition reads the table's columns, by their ordinals
+/// @param outputs read the table's columns too
+record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expression> outputs) {
+    static Optional<TableRead> of(PlanNode node) {
+        PlanNode filtered = node instanceof Project project ? project.input() : node;
+        if (!((filtered instanceof Filter filter ? filter.input() : filtered) instanceof Scan scan)) {
+            return Optional.empty();
+        }
+        List<Expression> scanned = IntStream.range(0, scan.ordinals().size())
+                .<Expression>mapToObj(i -> new ColumnRef(scan.ordinals().get(i), scan.columns().get(i).type()))
+                .toList();
+        UnaryOperator<Expression> onTable = expression -> Expressions.mapColumns(expression, column -> scanned.get(column.index()));
+        return Optional.of(new TableRead(
+                scan,
+                filtered,
+                filtered instanceof Filter filter ? onTable.apply(filter.condition()) : Expression.TRUE,
+                node instanceof Project project ? project.expressions().stream().map(onTable).toList() : scanned));
+    }
+
+    /// The ordinals of the columns that the outputs read, which leaves out those that only the filter does.
+    List<Integer> ordinalsRead() {
+        return outputs.stream().flatMapToInt(output -> Expressions.columnsOf(output).stream()).distinct().boxed().toList();
+    }
+
+    /// The ordinal of each output, if all are plain columns.
+    Optional<List<Integer>> plainOrdinals() {
+        return outputs.stream().allMatch(ColumnRef.class::isInstance)
+                ? Optional.of(outputs.stream().map(output -> ((ColumnRef) output).index()).toList())
+                : Optional.empty();
+    }
+}

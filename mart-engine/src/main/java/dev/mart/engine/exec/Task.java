@@ -1,0 +1,45 @@
+package dev.mart.engine.exec;
+
+/// One node's share of one stage of a query.
+public final class Task {
+    private final TaskInputs inputs;
+    private final List<Value> parameters;
+    private final Workspace workspace;
+    private final Map<PlanNode, OperatorProfile> profiles = new MapMaker().weakKeys().makeMap();
+
+    public Task(TaskInputs inputs, List<Value> parameters, Workspace workspace) {
+        this.inputs = inputs;
+        this.parameters = parameters;
+        this.workspace = workspace;
+    }
+
+    /// Pushes the plan's rows as [Source#run] does, and returns with no memory or files held. It fails with a
+    /// [SqlError], whatever the cause.
+    public void run(PlanNode root, Supplier<Sink> sinks) {
+        Lanes.run(1, workspace.cancellation(), _ -> new Operators(this, workspace).of(root, List.of()).run(sinks));
+    }
+
+    /// Makes [#run] fail soon with `reason`. Any thread may call it.
+    public void cancel(SqlError reason) {
+        workspace.cancellation().cancel(reason);
+    }
+
+    /// Any thread may ask, at any time.
+    public OperatorProfile profile(PlanNode node) {
+        return profiles.computeIfAbsent(node, _ -> new OperatorProfile());
+    }
+
+    TaskInputs inputs() {
+        return inputs;
+    }
+
+    Expression fold(Expression expression) {
+        return ConstantFolder.fold(expression, parameters);
+    }
+
+    /// The value of an expression that reads no column.
+    Value value(Expression expression) {
+        Expression folded = fold(expression);
+        return folded instanceof Expression.Constant constant ? constant.value() : Evaluator.of(folded).evaluate(new Batch(List.of(), 1)).valueAt(0);
+    }
+}

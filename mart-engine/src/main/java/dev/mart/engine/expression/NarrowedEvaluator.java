@@ -1,0 +1,9 @@
+package dev.mart.engine.expression;
+
+/// An evaluator for batches of just the `columns` that its expression reads, so that no other need be gathered.
+public record NarrowedEvaluator(List<Integer> columns, Evaluator evaluator) {
+    public static NarrowedEvaluator of(Expression folded) {
+        List<Integer> columns = Expressions.columnsOf(folded).stream().boxed().toList();
+        return new NarrowedEvaluator(columns, Evaluator.of(Expressions.narrow(folded, columns)));
+    }
+}

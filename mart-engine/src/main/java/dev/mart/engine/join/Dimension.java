@@ -1,0 +1,72 @@
+package dev.mart.engine.join;
+
+/// One version of a dimension table, held for all queries. A column is decoded, with one dictionary for all its rows,
+/// when it is first used, and so is an index built. Every node numbers the rows alike.
+public final class Dimension implements Blocks {
+    private record IndexKey(List<Integer> columns, List<Boolean> nullSafe) {}
+
+    private final int rows;
+    private final List<Supplier<Block>> columns;
+    private final Map<IndexKey, Supplier<KeyIndex>> indexes = new ConcurrentHashMap<>();
+    private final AtomicLong retainedBytes = new AtomicLong();
+
+    /// The segments must be in the same order on every node.
+    public Dimension(List<SqlType> types, List<Segment> segments) {
+        long total = segments.stream().mapToLong(Segment::rows).sum();
+        if (total > 1 << 28) {
+            throw SqlError.of(SqlState.PROGRAM_LIMIT_EXCEEDED, "a dimension table of %d rows is too large to hold on one node", total);
+        }
+        rows = (int) total;
+        columns = IntStream.range(0, types.size())
+                .<Supplier<Block>>mapToObj(column -> Suppliers.memoize(() -> decode(segments, column, types.get(column))))
+                .toList();
+    }
+
+    @Override
+    public int rows() {
+        return rows;
+    }
+
+    @Override
+    public Zone zone(int column) {
+        return block(column).zone();
+    }
+
+    @Override
+    public Block block(int column) {
+        return columns.get(column).get();
+    }
+
+    /// For each row of `keys`, whether some row has it in the columns at `keyOrdinals`.
+    public boolean[] contains(List<Integer> keyOrdinals, Batch keys) {
+        int[] found = index(keyOrdinals, Collections.nCopies(keyOrdinals.size(), false)).firstRows(keys);
+        boolean[] present = new boolean[found.length];
+        for (int i = 0; i < found.length; i++) {
+            present[i] = found[i] != KeyIndex.NO_ROW;
+        }
+        return present;
+    }
+
+    /// It grows as columns and indexes come into use.
+    public long retainedBytes() {
+        return retainedBytes.get();
+    }
+
+    KeyIndex index(List<Integer> keyOrdinals, List<Boolean> nullSafe) {
+        return indexes.computeIfAbsent(new IndexKey(keyOrdinals, nullSafe), key -> Suppliers.memoize(() -> build(key))).get();
+    }
+
+    private KeyIndex build(IndexKey key) {
+        KeyIndex index = KeyIndex.of(Segments.read(this, key.columns()), key.nullSafe());
+        retainedBytes.addAndGet(index.retainedBytes());
+        return index;
+    }
+
+    private Block decode(List<Segment> segments, int column, SqlType type) {
+        VectorBuilder values = VectorBuilder.of(type.layout(), rows);
+        segments.forEach(segment -> values.appendAll(segment.block(column).slice(0, segment.rows())));
+        Block block = Block.of(values.build());
+        retainedBytes.addAndGet(block.retainedBytes());
+        return block;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.mart.engine.join;
+
+/// A join's filter on its way down to a scan, for one `column` of the plan node that it has reached.
+public record PushedFilter(int column, KeyFilter filter) {
+    /// The filters that apply to a node's input, given where each of the node's columns comes from: a column of the
+    /// input, or a negative number for none.
+    public static List<PushedFilter> below(List<PushedFilter> filters, IntUnaryOperator inputColumn) {
+        return filters.stream()
+                .map(pushed -> new PushedFilter(inputColumn.applyAsInt(pushed.column), pushed.filter))
+                .filter(pushed -> pushed.column >= 0)
+                .toList();
+    }
+}

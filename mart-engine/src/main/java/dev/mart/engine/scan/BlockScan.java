@@ -1,0 +1,81 @@
+package dev.mart.engine.scan;
+
+/// Reads `columns` of the rows that pass every filter.
+public final class BlockScan implements Source {
+    private record Morsel(Blocks blocks, int from, int to) {}
+
+    private final List<Morsel> morsels = new ArrayList<>();
+    private final List<Integer> columns;
+    private final List<RowFilter> filters;
+    private final Workspace workspace;
+    private final int largestMorsel;
+
+    public BlockScan(List<? extends Blocks> inputs, List<Integer> columns, List<RowFilter> filters, Workspace workspace) {
+        this.columns = columns;
+        this.filters = filters;
+        this.workspace = workspace;
+        int largest = 0;
+        for (Blocks blocks : inputs) {
+            if (filters.stream().noneMatch(filter -> filter.excludes(blocks))) {
+                for (int from = 0; from < blocks.rows(); from += Segments.MAX_ROWS) {
+                    morsels.add(new Morsel(blocks, from, Math.min(blocks.rows(), from + Segments.MAX_ROWS)));
+                }
+                largest = Math.max(largest, blocks.rows());
+            }
+        }
+        largestMorsel = Math.min(largest, Segments.MAX_ROWS);
+    }
+
+    /// The rows that pass every filter, in order.
+    public static int[] passingRows(Blocks blocks, List<RowFilter> filters, Workspace workspace) {
+        BlockScan scan = new BlockScan(List.of(blocks), List.of(), filters, workspace);
+        Lane lane = scan.new Lane();
+        return Ints.concat(scan.morsels.stream().map(lane::select).map(selection -> selection.rows(0, selection.count())).toArray(int[][]::new));
+    }
+
+    /// The rows of the segments that the zones did not exclude.
+    public long rowsToTest() {
+        return morsels.stream().mapToLong(morsel -> morsel.to() - morsel.from()).sum();
+    }
+
+    @Override
+    public void run(Supplier<Sink> sinks) {
+        new Morsels(morsels.size(), workspace, Lane::new).run(sinks);
+    }
+
+    private final class Lane implements Morsels.Reader {
+        private final FilterChain chain = new FilterChain(filters);
+        private final Selection selection = new Selection(largestMorsel);
+
+        Selection select(Morsel morsel) {
+            workspace.cancellation().check();
+            selection.reset(morsel.from(), morsel.to());
+            chain.apply(morsel.blocks(), selection);
+            return selection;
+        }
+
+        @Override
+        public boolean read(int index, Sink sink) {
+            Morsel morsel = morsels.get(index);
+            int count = select(morsel).count();
+            if (count == 0) {
+                return true;
+            }
+            List<Block> blocks = columns.stream().map(morsel.blocks()::block).toList();
+            boolean whole = count == morsel.to() - morsel.from();
+            for (int from = 0; from < count; from += workspace.batchRows()) {
+                int to = Math.min(count, from + workspace.batchRows());
+                int[] rows = whole ? null : selection.rows(from, to);
+                List<Vector> vectors = new ArrayList<>(blocks.size());
+                for (Block block : blocks) {
+                    vectors.add(rows == null ? block.slice(morsel.from() + from, morsel.from() + to) : block.select(rows, rows.length));
+                }
+                workspace.cancellation().check();
+                if (!sink.accept(new Batch(vectors, to - from))) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.mart.engine.scan;
+
+/// What a join knows of the keys that can match, for a scan below it to drop rows early. It may pass rows that have no
+/// match, and a scan may ignore it.
+public interface KeyFilter {
+    /// The filter that does this to a table's column.
+    RowFilter on(int column);
+
+    /// Integers within `bounds`.
+    static KeyFilter within(Bounds bounds) {
+        return column -> new KeyRangeFilter(column, bounds);
+    }
+
+    /// Filters for the integers in `keys`.
+    static List<KeyFilter> among(LongVector keys) {
+        Bounds bounds = Bounds.of(keys.values(), keys.nulls());
+        BitFilter members = KeySetFilter.members(keys, bounds);
+        return List.of(within(bounds), column -> new KeySetFilter(column, members));
+    }
+
+    /// The values that `trueRows` lists, given a batch of one column.
+    static KeyFilter matching(Function<Batch, int[]> trueRows) {
+        return column -> new PredicateFilter(List.of(column), trueRows, RowFilter.Role.OPTIONAL, true);
+    }
+}

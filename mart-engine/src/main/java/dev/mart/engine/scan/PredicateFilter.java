@@ -1,0 +1,41 @@
+package dev.mart.engine.scan;
+
+/// Any condition. On one column with few codes it runs once for each code, and the rows are tested by their codes.
+record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, Role role, boolean deterministic) implements RowFilter {
+    private static final int MIN_ROWS_PER_CODE = 8;
+
+    /// `condition` reads the table's columns.
+    static PredicateFilter of(Expression condition) {
+        NarrowedEvaluator evaluator = NarrowedEvaluator.of(condition);
+        boolean deterministic = Functions.isDeterministic(condition);
+        Role role = Functions.canFail(condition) || !deterministic ? Role.FALLIBLE : Role.REQUIRED;
+        return new PredicateFilter(evaluator.columns(), evaluator.evaluator()::trueRows, role, deterministic);
+    }
+
+    @Override
+    public RowTest bind(Blocks blocks) {
+        if (deterministic && columns.size() == 1) {
+            Block block = blocks.block(columns.getFirst());
+            if (block instanceof DictionaryBlock(Codes codes, FlatVector entries)) {
+                return byCode(codes, entries);
+            }
+            if (block instanceof RangeBlock range && range.codeCount() <= blocks.rows() / MIN_ROWS_PER_CODE) {
+                return byCode(range.codes(), range.entries());
+            }
+        }
+        return rowByRow();
+    }
+
+    RowTest rowByRow() {
+        return new RowTest.RowByRow(columns, trueRows);
+    }
+
+    private RowTest byCode(Codes codes, FlatVector entries) {
+        try {
+            return RowTest.ofCodes(codes, trueRows.apply(new Batch(List.of(entries), entries.size())), entries.size());
+        } catch (SqlError _) {
+            // The error only counts if a row that is still selected has that code.
+            return rowByRow();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.mart.engine.scan;
+
+import com.google.common.collect.Range;
+
+/// Passes the rows where a column of integers, times or decimals is within `range`. `fallback` says the same of
+/// blocks that have no codes.
+record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback) implements RowFilter {
+    private static final Range<BigDecimal> LONGS = Range.closed(BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
+
+    @Override
+    public Role role() {
+        return fallback.role();
+    }
+
+    @Override
+    public boolean excludes(Blocks blocks) {
+        Zone zone = blocks.zone(column);
+        return zone.isBounded() && unscaled(zone.scale()).intersection(zone.bounds()).isEmpty();
+    }
+
+    @Override
+    public RowTest bind(Blocks blocks) {
+        Zone zone = blocks.zone(column);
+        return zone.isBounded() ? within(unscaled(zone.scale()), blocks, column).orElseGet(fallback::rowByRow) : fallback.rowByRow();
+    }
+
+    /// The test for a column's unscaled values to be within `bounds`, if its zone or its codes give one.
+    static Optional<RowTest> within(Bounds bounds, Blocks blocks, int column) {
+        Zone zone = blocks.zone(column);
+        Bounds shared = bounds.intersection(zone.bounds());
+        if (shared.isEmpty() || (bounds.contains(zone.bounds()) && !zone.hasNulls())) {
+            return Optional.of(new RowTest.Known(!shared.isEmpty()));
+        }
+        long base = zone.bounds().min();
+        return blocks.block(column) instanceof RangeBlock block
+                ? Optional.of(new RowTest.CodeRange(block.codes(), (int) (shared.min() - base), (int) (shared.max() - base)))
+                : Optional.empty();
+    }
+
+    /// The unscaled values within the range.
+    private Bounds unscaled(int scale) {
+        BigDecimal low = LONGS.lowerEndpoint();
+        BigDecimal high = LONGS.upperEndpoint();
+        if (range.hasLowerBound()) {
+            BigDecimal end = range.lowerEndpoint().movePointRight(scale);
+            low = low.max(range.lowerBoundType() == BoundType.CLOSED ? end.setScale(0, RoundingMode.CEILING) : end.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE));
+        }
+        if (range.hasUpperBound()) {
+            BigDecimal end = range.upperEndpoint().movePointRight(scale);
+            high = high.min(range.upperBoundType() == BoundType.CLOSED ? end.setScale(0, RoundingMode.FLOOR) : end.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE));
+        }
+        return low.compareTo(high) > 0 ? Bounds.EMPTY : new Bounds(low.longValueExact(), high.longValueExact());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.mart.engine.scan;
+
+/// One condition of a scan, on columns known by their places in the table. Any thread may use it.
+public interface RowFilter {
+    enum Role {
+        /// It may run at any point.
+        REQUIRED,
+        /// It may raise an error, so row by row it only runs on the rows that the conditions before it have passed.
+        FALLIBLE,
+        /// Something above the scan drops the same rows, so it only runs while it pays.
+        OPTIONAL
+    }
+
+    Role role();
+
+    /// Whether the zones alone show that no row passes.
+    default boolean excludes(Blocks blocks) {
+        return false;
+    }
+
+    /// The cheapest way to test the rows of `blocks`.
+    RowTest bind(Blocks blocks);
+}

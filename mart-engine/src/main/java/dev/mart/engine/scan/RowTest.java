@@ -1,0 +1,41 @@
+package dev.mart.engine.scan;
+
+/// A [RowFilter] as it applies to one segment's blocks.
+public sealed interface RowTest {
+    /// Every row has the same verdict.
+    record Known(boolean passes) implements RowTest {}
+
+    record CodeRange(Codes codes, int low, int high) implements RowTest {}
+
+    /// Passes the rows for which `members` has the code plus `offset`.
+    record CodeSet(Codes codes, int offset, BitFilter members) implements RowTest {}
+
+    /// Decodes the rows that are left, and passes those that `trueRows` lists.
+    record RowByRow(List<Integer> columns, Function<Batch, int[]> trueRows) implements RowTest {}
+
+    /// Passes the rows that have one of the `passing` codes, which are in order and below `codeCount`.
+    static RowTest ofCodes(Codes codes, int[] passing, int codeCount) {
+        if (passing.length == 0 || passing.length == codeCount) {
+            return new Known(passing.length > 0);
+        }
+        int last = passing[passing.length - 1];
+        if (last - passing[0] < passing.length) {
+            return new CodeRange(codes, passing[0], last);
+        }
+        BitFilter members = new BitFilter(codeCount);
+        for (int code : passing) {
+            members.add(code);
+        }
+        return new CodeSet(codes, 0, members);
+    }
+
+    /// Roughly the time that a row takes, against comparing one byte.
+    default int cost() {
+        return switch (this) {
+            case Known _ -> 1;
+            case CodeRange range -> range.codes().bytesPerCode();
+            case CodeSet set -> 8 + set.codes().bytesPerCode();
+            case RowByRow rowByRow -> 50 * Math.max(1, rowByRow.columns().size());
+        };
+    }
+}

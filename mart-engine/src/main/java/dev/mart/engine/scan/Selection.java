@@ -1,0 +1,139 @@
+package dev.mart.engine.scan;
+
+/// The rows of a morsel that have passed every test so far. While they are many they are a bitmap, which vector loops
+/// narrow without a branch; once they are few they are a list, so that no other row is read.
+final class Selection {
+    /// Codes are tested this many at a time, so that they stay in the first-level cache.
+    private static final int CHUNK_ROWS = 1024;
+    /// A range test reads every code while more than one row in this many is left.
+    private static final int SPARSE_FOR_RANGES = 64;
+    private static final int SPARSE_FOR_SETS = 4;
+
+    private final long[] bitmap;
+    private final int[] codes = new int[CHUNK_ROWS];
+    private final int[] scratch = new int[CHUNK_ROWS];
+    private int[] rows = new int[0];
+    private int first;
+    private int size;
+    private int count;
+    private boolean listed;
+
+    Selection(int maxRows) {
+        bitmap = new long[Math.ceilDiv(maxRows, Long.SIZE)];
+    }
+
+    /// Selects every row from `from`, a multiple of 64, up to `to`.
+    void reset(int from, int to) {
+        first = from;
+        size = to - from;
+        count = size;
+        listed = false;
+        Arrays.fill(bitmap, 0, words(), -1L);
+        bitmap[words() - 1] >>>= -size;
+    }
+
+    int count() {
+        return count;
+    }
+
+    /// The selected rows from the `from`th up to the `to`th.
+    int[] rows(int from, int to) {
+        list();
+        return Arrays.copyOfRange(rows, from, to);
+    }
+
+    void apply(RowTest test, Blocks blocks) {
+        switch (test) {
+            case RowTest.Known(boolean passes) -> count = passes ? count : 0;
+            case RowTest.CodeRange range when isDenserThan(SPARSE_FOR_RANGES) -> {
+                range.codes().keepRange(range.low(), range.high(), first, bitmap, words());
+                recount();
+            }
+            case RowTest.CodeRange range -> keepListed(range);
+            case RowTest.CodeSet set when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(set);
+            case RowTest.CodeSet set -> keepListed(set);
+            case RowTest.RowByRow rowByRow -> keepListed(rowByRow, blocks);
+        }
+    }
+
+    private boolean isDenserThan(int oneRowIn) {
+        return !listed && count > size / oneRowIn;
+    }
+
+    private void keepInBitmap(RowTest.CodeSet set) {
+        int padded = words() * Long.SIZE;
+        for (int from = 0; from < padded; from += CHUNK_ROWS) {
+            int chunk = Math.min(CHUNK_ROWS, padded - from);
+            set.codes().copy(first + from, chunk, codes);
+            set.members().keepMembers(codes, chunk, set.offset(), bitmap, from / Long.SIZE, scratch);
+        }
+        recount();
+    }
+
+    private void keepListed(RowTest.CodeRange range) {
+        int low = range.low();
+        int high = range.high();
+        int kept = 0;
+        for (int from = 0; from < count; from += CHUNK_ROWS) {
+            int chunk = gather(range.codes(), from);
+            for (int i = 0; i < chunk; i++) {
+                rows[kept] = scratch[i];
+                kept += ~((codes[i] - low) | (high - codes[i])) >>> 31;
+            }
+        }
+        count = kept;
+    }
+
+    private void keepListed(RowTest.CodeSet set) {
+        BitFilter members = set.members();
+        int offset = set.offset();
+        int kept = 0;
+        for (int from = 0; from < count; from += CHUNK_ROWS) {
+            int chunk = gather(set.codes(), from);
+            for (int i = 0; i < chunk; i++) {
+                rows[kept] = scratch[i];
+                kept += members.count(codes[i] + offset);
+            }
+        }
+        count = kept;
+    }
+
+    private void keepListed(RowTest.RowByRow test, Blocks blocks) {
+        int kept = 0;
+        for (int from = 0; from < count; from += Batch.TARGET_ROWS) {
+            int[] chunk = rows(from, Math.min(count, from + Batch.TARGET_ROWS));
+            for (int passed : test.trueRows().apply(blocks.select(test.columns(), chunk, chunk.length))) {
+                rows[kept++] = chunk[passed];
+            }
+        }
+        count = kept;
+    }
+
+    /// Puts a chunk of the listed rows in `scratch`, and their codes in `codes`. A loop that only loads lets the
+    /// processor wait for many cache misses at once.
+    private int gather(Codes source, int from) {
+        list();
+        int chunk = Math.min(CHUNK_ROWS, count - from);
+        System.arraycopy(rows, from, scratch, 0, chunk);
+        source.gather(scratch, chunk, codes);
+        return chunk;
+    }
+
+    private void list() {
+        if (!listed) {
+            if (rows.length < count + Bitmaps.SPARE_ROWS) {
+                rows = new int[Math.min(2 * count, size) + Bitmaps.SPARE_ROWS];
+            }
+            Bitmaps.listRows(bitmap, words(), first, count, rows);
+            listed = true;
+        }
+    }
+
+    private void recount() {
+        count = Bitmaps.count(bitmap, words());
+    }
+
+    private int words() {
+        return Math.ceilDiv(size, Long.SIZE);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.mart.engine.segment;
+
+/// What a stored block holds. Its first byte is the constant's position here, so new ones go at the end.
+enum BlockForm {
+    INTEGER_RANGE,
+    DECIMAL_RANGE,
+    DICTIONARY,
+    INTEGERS,
+    DECIMALS,
+    BIG_DECIMALS,
+    DOUBLES,
+    TEXT,
+    INTERVALS;
+
+static final ImmutableList<BlockForm> BY_TAG = ImmutableList.copyOf(values());
+}
