@@ -73,6 +73,11 @@ public final class Expressions {
                 : mapOperands(expression, operand -> mapColumns(operand, replacement));
     }
 
+    /// A copy of `expression` for rows that have only the `columns` of its own, in that order.
+    public static Expression narrow(Expression expression, List<Integer> columns) {
+        return mapColumns(expression, column -> new ColumnRef(columns.indexOf(column.index()), column.type()));
+    }
+
     /// The indexes of the columns that `expression` reads.
     public static BitSet columnsOf(Expression expression) {
         BitSet columns = new BitSet();

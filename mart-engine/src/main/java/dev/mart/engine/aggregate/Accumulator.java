@@ -1,5 +1,8 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
+
 /// The state of one aggregate for every group of a table. One thread uses it at a time.
 interface Accumulator {
     /// Makes room for the groups numbered below `groups`. It comes before any use of them.

@@ -1,5 +1,12 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.type.Layout;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
+import java.util.List;
+
 /// Chooses the accumulator for a call.
 final class Accumulators {
     private Accumulators() {}
@@ -18,15 +25,17 @@ final class Accumulators {
         TypeKind result = call.result().type().kind();
         return switch (call.kind()) {
             case COUNT -> new Count(column);
-            case SUM -> switch (layout) {
-                case LONG, DECIMAL -> new ExactSum(column, result);
-                case DOUBLE -> new FloatSum(column, result);
-                case INTERVAL -> new IntervalSum(column);
-                case TEXT -> throw new IllegalArgumentException("cannot sum text");
-            };
-            case MIN, MAX -> layout == Layout.LONG
-                    ? new IntegerExtreme(column, call.kind() == AggregateCall.Kind.MAX)
-                    : new Extreme(column, layout, call.kind() == AggregateCall.Kind.MAX);
+            case SUM ->
+                switch (layout) {
+                    case LONG, DECIMAL -> new ExactSum(column, result);
+                    case DOUBLE -> new FloatSum(column, result);
+                    case INTERVAL -> new IntervalSum(column);
+                    case TEXT -> throw new IllegalArgumentException("cannot sum text");
+                };
+            case MIN, MAX ->
+                layout == Layout.LONG
+                        ? new IntegerExtreme(column, call.kind() == AggregateCall.Kind.MAX)
+                        : new Extreme(column, layout, call.kind() == AggregateCall.Kind.MAX);
             default -> throw SqlError.unsupported(call.kind().name());
         };
     }

@@ -1,5 +1,11 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /// Counts the rows where `column` is not NULL, or with no column all rows.
 final class Count implements Accumulator {
     private final @Nullable Integer column;

@@ -1,5 +1,15 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.key.KeyTable;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
 /// Passes on to another accumulator only the first row of a group that has each combination of arguments.
 final class DistinctRows implements Accumulator {
     private final List<Integer> arguments;
@@ -9,7 +19,9 @@ final class DistinctRows implements Accumulator {
     DistinctRows(List<Integer> arguments, List<SqlType> inputTypes, Accumulator target) {
         this.arguments = arguments;
         this.target = target;
-        seen = KeyTable.ofTypes(Stream.concat(Stream.of(SqlType.INTEGER), arguments.stream().map(inputTypes::get)).toList());
+        seen = KeyTable.ofTypes(
+                Stream.concat(Stream.of(SqlType.INTEGER), arguments.stream().map(inputTypes::get))
+                        .toList());
     }
 
     @Override
@@ -19,7 +31,8 @@ final class DistinctRows implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch input) {
-        Batch groupColumn = new Batch(List.of(new LongVector(Arrays.stream(groups).asLongStream().toArray(), null)), groups.length);
+        Batch groupColumn = new Batch(
+                List.of(new LongVector(Arrays.stream(groups).asLongStream().toArray(), null)), groups.length);
         int known = seen.size();
         int[] ids = seen.insert(groupColumn.beside(input.project(arguments)));
         int[] firstRows = new int[seen.size() - known];

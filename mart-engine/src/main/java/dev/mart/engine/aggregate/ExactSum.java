@@ -1,5 +1,24 @@
 package dev.mart.engine.aggregate;
 
+import com.google.common.primitives.Booleans;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.TypeKind;
+import dev.mart.common.type.Value;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.BigDecimalVector;
+import dev.mart.engine.vector.DecimalVector;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.Vector;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// Sums integers or decimals without loss. Each total is a 64-bit part at one scale, and a rare `BigDecimal` for what
 /// overflowed it or came at another scale.
 final class ExactSum implements Accumulator {
@@ -71,11 +90,15 @@ final class ExactSum implements Accumulator {
     @Override
     public Vector results(int from, int to) {
         if (!rests.isEmpty()) {
-            return FlatVector.of(result.layout(), IntStream.range(from, to).mapToObj(this::total).toList());
+            return FlatVector.of(
+                    result.layout(),
+                    IntStream.range(from, to).mapToObj(this::total).toList());
         }
         long[] totals = Arrays.copyOfRange(sums, from, to);
         boolean[] nulls = Nulls.unless(started, from, to);
-        return result == TypeKind.DECIMAL ? new DecimalVector(totals, Math.max(scale, 0), nulls) : new LongVector(totals, nulls);
+        return result == TypeKind.DECIMAL
+                ? new DecimalVector(totals, Math.max(scale, 0), nulls)
+                : new LongVector(totals, nulls);
     }
 
     private Value total(int group) {

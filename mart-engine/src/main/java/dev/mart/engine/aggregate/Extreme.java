@@ -1,5 +1,13 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.type.Layout;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.ValueOrder;
+import dev.mart.engine.vector.Vector;
+import dev.mart.engine.vector.VectorBuilder;
+import java.util.Arrays;
+
 /// The least or the greatest of values of any layout. Each batch's new records are appended to one vector, which is
 /// swept when most of it is out of date.
 final class Extreme implements Accumulator {
@@ -32,7 +40,9 @@ final class Extreme implements Accumulator {
         FlatVector earlier = records.view();
         for (int row = 0; row < groups.length; row++) {
             int rival = best[groups[row]];
-            if (!values.isNull(row) && (rival == Vector.NULL_ROW || beats(values, row, rival < 0 ? values : earlier, rival < 0 ? -2 - rival : rival))) {
+            if (!values.isNull(row)
+                    && (rival == Vector.NULL_ROW
+                            || beats(values, row, rival < 0 ? values : earlier, rival < 0 ? -2 - rival : rival))) {
                 best[groups[row]] = -2 - row;
             }
         }

@@ -1,5 +1,14 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.TypeKind;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.DoubleVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
+
 /// Sums floats in double precision.
 final class FloatSum implements Accumulator {
     private final int column;

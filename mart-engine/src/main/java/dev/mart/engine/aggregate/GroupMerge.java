@@ -1,5 +1,16 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.flow.Morsels;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.spill.Partitions;
+import dev.mart.engine.vector.Batch;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /// Finishes an aggregation, over rows that can be read again if their groups turn out not to fit in memory.
 record GroupMerge(Grouping grouping, Workspace workspace) {
     Partitions newPartitions() {
@@ -10,7 +21,9 @@ record GroupMerge(Grouping grouping, Workspace workspace) {
     Source of(Partitions partitions) {
         partitions.seal();
         GroupMerge lane = new GroupMerge(grouping, workspace.withOneLane());
-        int[] shares = IntStream.range(0, Partitions.COUNT).filter(share -> partitions.rows(share) > 0).toArray();
+        int[] shares = IntStream.range(0, Partitions.COUNT)
+                .filter(share -> partitions.rows(share) > 0)
+                .toArray();
         return Morsels.ofSources(shares.length, workspace, i -> lane.of(partitions.read(shares[i])));
     }
 

@@ -1,5 +1,11 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.key.KeyCache;
+import dev.mart.engine.key.KeyTable;
+import dev.mart.engine.vector.Batch;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /// Groups in memory, with their aggregates. With no keys it has one group, even of no rows. One thread uses it at a
 /// time.
 final class GroupTable {
@@ -13,7 +19,9 @@ final class GroupTable {
         keyColumns = grouping.keys();
         keys = KeyTable.ofTypes(grouping.keyTypes());
         cache = new KeyCache(keys::insert);
-        accumulators = grouping.calls().stream().map(call -> Accumulators.of(call, grouping.inputTypes())).toList();
+        accumulators = grouping.calls().stream()
+                .map(call -> Accumulators.of(call, grouping.inputTypes()))
+                .toList();
         accumulators.forEach(accumulator -> accumulator.grow(size()));
     }
 
@@ -40,7 +48,12 @@ final class GroupTable {
     }
 
     private Batch results(int from, int to) {
-        return keys.keys(from, to).beside(new Batch(accumulators.stream().map(accumulator -> accumulator.results(from, to)).toList(), to - from));
+        return keys.keys(from, to)
+                .beside(new Batch(
+                        accumulators.stream()
+                                .map(accumulator -> accumulator.results(from, to))
+                                .toList(),
+                        to - from));
     }
 
     long retainedBytes() {

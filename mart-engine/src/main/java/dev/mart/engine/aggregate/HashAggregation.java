@@ -1,5 +1,20 @@
 package dev.mart.engine.aggregate;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.mart.engine.flow.Lanes;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.spill.Partitions;
+import dev.mart.engine.vector.Batch;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+
 /// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few, else
 /// partition by partition. A lane that runs short of memory moves its groups to the partitions and starts afresh.
 public record HashAggregation(Source input, Grouping grouping, Workspace workspace) implements Source {
@@ -14,7 +29,8 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
     private void inTwoSteps(Grouping.Split split, Supplier<Sink> sinks) {
         GroupMerge merge = new GroupMerge(split.merge(), workspace);
         Queue<Lane> lanes = new ConcurrentLinkedQueue<>();
-        try (MemoryBudget memory = workspace.memory().child(); Partitions partitions = merge.newPartitions()) {
+        try (MemoryBudget memory = workspace.memory().child();
+                Partitions partitions = merge.newPartitions()) {
             input.run(() -> {
                 Lane lane = new Lane(split.partial(), memory.child(), partitions);
                 lanes.add(lane);
@@ -25,10 +41,12 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
                 lanes.add(new Lane(split.partial(), memory, partitions));
             }
             List<Lane> all = List.copyOf(lanes);
-            Iterable<Batch> groups = Iterables.concat(Lists.transform(all, lane -> lane.table.results(workspace.batchRows())));
+            Iterable<Batch> groups =
+                    Iterables.concat(Lists.transform(all, lane -> lane.table.results(workspace.batchRows())));
             if (partitions.rows() == 0 && all.size() == 1 && split.partial().equals(grouping)) {
                 Sources.of(groups, workspace).run(sinks);
-            } else if (partitions.rows() == 0 && all.stream().mapToLong(lane -> lane.table.size()).sum() <= FEW_GROUPS) {
+            } else if (partitions.rows() == 0
+                    && all.stream().mapToLong(lane -> lane.table.size()).sum() <= FEW_GROUPS) {
                 merge.of(groups).run(sinks);
             } else {
                 Lanes.forEach(all.size(), workspace, lane -> all.get(lane).flush());

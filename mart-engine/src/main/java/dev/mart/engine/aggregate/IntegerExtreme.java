@@ -1,5 +1,11 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
+
 /// The least or the greatest of integers, booleans or times.
 final class IntegerExtreme implements Accumulator {
     private final int column;
@@ -38,7 +44,8 @@ final class IntegerExtreme implements Accumulator {
 
     @Override
     public Vector results(int from, int to) {
-        return new LongVector(Arrays.stream(least, from, to).map(value -> value ^ flip).toArray(), Nulls.unless(started, from, to));
+        return new LongVector(
+                Arrays.stream(least, from, to).map(value -> value ^ flip).toArray(), Nulls.unless(started, from, to));
     }
 
     @Override

@@ -1,5 +1,16 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Layout;
+import dev.mart.common.type.Value;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /// Sums intervals, part by part.
 final class IntervalSum implements Accumulator {
     private static final int BYTES_PER_GROUP = 40;
@@ -28,9 +39,13 @@ final class IntervalSum implements Accumulator {
 
     private static Value plus(Value.Interval sum, Value.Interval value) {
         try {
-            return new Value.Interval(Math.addExact(sum.months(), value.months()), Math.addExact(sum.days(), value.days()), Math.addExact(sum.micros(), value.micros()));
+            return new Value.Interval(
+                    Math.addExact(sum.months(), value.months()),
+                    Math.addExact(sum.days(), value.days()),
+                    Math.addExact(sum.micros(), value.micros()));
         } catch (ArithmeticException overflow) {
-            throw SqlError.of(SqlState.DATETIME_FIELD_OVERFLOW, "interval out of range").causedBy(overflow);
+            throw SqlError.of(SqlState.DATETIME_FIELD_OVERFLOW, "interval out of range")
+                    .causedBy(overflow);
         }
     }
 

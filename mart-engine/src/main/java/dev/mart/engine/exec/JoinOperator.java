@@ -1,16 +1,47 @@
 package dev.mart.engine.exec;
 
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Scan;
+import dev.mart.engine.flow.Morsels;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.join.Dimension;
+import dev.mart.engine.join.HashJoin;
+import dev.mart.engine.join.JoinBuild;
+import dev.mart.engine.join.JoinSpec;
+import dev.mart.engine.join.JoinTable;
+import dev.mart.engine.join.PushedFilter;
+import dev.mart.engine.join.RightSide;
+import dev.mart.engine.scan.RowFilters;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /// Chooses how a join runs on this node, and where the filters of the joins above it may go.
 record JoinOperator(Task task, Join join, Workspace workspace, Operators.@Nullable Within within) {
     Source source(List<PushedFilter> pushed) {
-        Optional<Scan> divisible = within == null && join.strategy() == Join.Strategy.CO_LOCATED ? FragmentScope.divisibleScan(join) : Optional.empty();
-        return divisible.isPresent() ? sinks -> runByFragment(divisible.get(), pushed, sinks) : sinks -> run(pushed, sinks);
+        Optional<Scan> divisible = within == null && join.strategy() == Join.Strategy.CO_LOCATED
+                ? FragmentScope.divisibleScan(join)
+                : Optional.empty();
+        return divisible.isPresent()
+                ? sinks -> runByFragment(divisible.get(), pushed, sinks)
+                : sinks -> run(pushed, sinks);
     }
 
     private void runByFragment(Scan scan, List<PushedFilter> pushed, Supplier<Sink> sinks) {
         try (FragmentScope scope = new FragmentScope()) {
-            Morsels.ofSources(task.inputs().fragments(scan).size(), workspace, fragment ->
-                    new JoinOperator(task, join, workspace.withOneLane(), new Operators.Within(scope, fragment)).source(pushed)).run(sinks);
+            Morsels.ofSources(
+                            task.inputs().fragments(scan).size(),
+                            workspace,
+                            fragment -> new JoinOperator(
+                                            task, join, workspace.withOneLane(), new Operators.Within(scope, fragment))
+                                    .source(pushed))
+                    .run(sinks);
         }
     }
 
@@ -20,14 +51,22 @@ record JoinOperator(Task task, Join join, Workspace workspace, Operators.@Nullab
         try (JoinBuild build = new JoinBuild(spec, workspace)) {
             // Filters from above may differ between fragments, so they stay out of what the fragments share.
             RightSide right = within != null && join.strategy() == Join.Strategy.MAP_SIDE
-                    ? within.scope().shared(join, () -> new JoinBuild(spec, workspace), shared -> readRight(spec, shared, new Operators(task, workspace), List.of()))
+                    ? within.scope()
+                            .shared(
+                                    join,
+                                    () -> new JoinBuild(spec, workspace),
+                                    shared -> readRight(spec, shared, new Operators(task, workspace), List.of()))
                     : readRight(spec, build, operators, forRight(pushed));
             new HashJoin(
-                    spec,
-                    right,
-                    own -> operators.of(join.left(), Stream.concat(forLeft(pushed).stream(), own.stream()).toList()),
-                    sharesMatches() ? matched -> task.inputs().shareMatches(join, matched) : Optional::of,
-                    workspace).run(sinks);
+                            spec,
+                            right,
+                            own -> operators.of(
+                                    join.left(),
+                                    Stream.concat(forLeft(pushed).stream(), own.stream())
+                                            .toList()),
+                            sharesMatches() ? matched -> task.inputs().shareMatches(join, matched) : Optional::of,
+                            workspace)
+                    .run(sinks);
         }
     }
 
@@ -42,13 +81,18 @@ record JoinOperator(Task task, Join join, Workspace workspace, Operators.@Nullab
 
     /// The table that uses a dimension's own index, if the right side is plain columns of one.
     private Optional<JoinTable> residentTable(JoinSpec spec, TableRead read) {
-        if (!read.scan().dimension() || join.keys().isEmpty() || !join.keys().stream().allMatch(key -> key.right() instanceof ColumnRef)) {
+        if (!read.scan().dimension()
+                || join.keys().isEmpty()
+                || !join.keys().stream().allMatch(key -> key.right() instanceof ColumnRef)) {
             return Optional.empty();
         }
         return read.plainOrdinals().map(ordinals -> {
             Dimension dimension = task.inputs().dimension(read.scan());
-            JoinTable table = JoinTable.of(spec, dimension, ordinals, RowFilters.of(task.fold(read.condition())), workspace);
-            for (PlanNode node = join.right(); !(node instanceof Scan); node = node.inputs().getFirst()) {
+            JoinTable table =
+                    JoinTable.of(spec, dimension, ordinals, RowFilters.of(task.fold(read.condition())), workspace);
+            for (PlanNode node = join.right();
+                    !(node instanceof Scan);
+                    node = node.inputs().getFirst()) {
                 task.profile(node).rows.add(table.liveRows());
             }
             task.profile(read.scan()).rows.add(dimension.rows());
@@ -63,7 +107,9 @@ record JoinOperator(Task task, Join join, Workspace workspace, Operators.@Nullab
     /// Dropping a left row would change which right rows have a match, so that is only done where it cannot matter.
     private List<PushedFilter> forLeft(List<PushedFilter> pushed) {
         int width = join.left().columns().size();
-        return join.kind().tracksRightMatches() ? List.of() : PushedFilter.below(pushed, column -> column < width ? column : -1);
+        return join.kind().tracksRightMatches()
+                ? List.of()
+                : PushedFilter.below(pushed, column -> column < width ? column : -1);
     }
 
     private List<PushedFilter> forRight(List<PushedFilter> pushed) {

@@ -1,5 +1,11 @@
 package dev.mart.engine.exec;
 
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.vector.Batch;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /// Counts an operator's rows, and charges each thread's time to the operator that it is in.
 record MeteredSource(Source source, OperatorProfile own) implements Source {
     private static final ThreadLocal<Clock> CLOCKS = ThreadLocal.withInitial(Clock::new);
@@ -9,7 +15,8 @@ record MeteredSource(Source source, OperatorProfile own) implements Source {
         private long since;
 
         /// Returns the operator that was running.
-        @Nullable OperatorProfile switchTo(@Nullable OperatorProfile next) {
+        @Nullable
+        OperatorProfile switchTo(@Nullable OperatorProfile next) {
             OperatorProfile previous = running;
             long now = System.nanoTime();
             if (previous != null) {

@@ -1,5 +1,7 @@
 package dev.mart.engine.exec;
 
+import java.util.concurrent.atomic.LongAdder;
+
 /// What one plan node has done in a task so far. It may be read while the task runs.
 public final class OperatorProfile {
     final LongAdder rows = new LongAdder();

@@ -1,5 +1,49 @@
 package dev.mart.engine.exec;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.plan.Aggregate;
+import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.plan.Exchange;
+import dev.mart.common.plan.Expand;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.Filter;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.Lateral;
+import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Scan;
+import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Sort;
+import dev.mart.common.plan.Union;
+import dev.mart.common.plan.Values;
+import dev.mart.common.plan.Window;
+import dev.mart.common.type.Column;
+import dev.mart.engine.aggregate.Grouping;
+import dev.mart.engine.aggregate.HashAggregation;
+import dev.mart.engine.expression.Evaluator;
+import dev.mart.engine.expression.Projection;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.join.PushedFilter;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.scan.BlockScan;
+import dev.mart.engine.scan.RowFilter;
+import dev.mart.engine.scan.RowFilters;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Segment;
+import dev.mart.engine.sort.Sorting;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read its
 /// right side and then hand what it knows of its keys down to the scans on its left.
 final class Operators {
@@ -35,26 +79,38 @@ final class Operators {
                 Evaluator condition = Evaluator.of(task.fold(filter.condition()));
                 yield Sources.map(of(filter.input(), pushed), batch -> batch.keep(condition.trueRows(batch)));
             }
-            case Project project -> project(of(project.input(), below(pushed, project.expressions())), project.expressions());
+            case Project project ->
+                project(of(project.input(), below(pushed, project.expressions())), project.expressions());
             case Join join -> new JoinOperator(task, join, own, within).source(pushed);
-            case Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) -> new HashAggregation(
-                    of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)), new Grouping(input.types(), keys, calls), own);
+            case Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) ->
+                new HashAggregation(
+                        of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)),
+                        new Grouping(input.types(), keys, calls),
+                        own);
             case Sort sort -> sort(sort, Long.MAX_VALUE);
             case Limit limit -> {
                 RowLimit rows = RowLimit.of(limit, task);
-                yield rows.over(limit.input() instanceof Sort sort ? metered(sort, sort(sort, rows.end())) : of(limit.input(), List.of()));
+                yield rows.over(
+                        limit.input() instanceof Sort sort
+                                ? metered(sort, sort(sort, rows.end()))
+                                : of(limit.input(), List.of()));
             }
-            case Union union -> sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
+            case Union union ->
+                sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
             case Exchange exchange -> sinks -> task.inputs().exchange(exchange).run(sinks);
-            case Window _, Series _, Expand _ -> throw SqlError.unsupported(node.getClass().getSimpleName());
+            case Lateral _ -> throw new IllegalArgumentException("a lateral join was left in the plan");
+            case Window _, Series _, Expand _ ->
+                throw SqlError.unsupported(node.getClass().getSimpleName());
         };
     }
 
     private Source sort(Sort sort, long rowsWanted) {
         return sinks -> {
             try (MemoryBudget memory = workspace.memory().child()) {
-                Batch sorted = Sorting.sort(Sources.collect(of(sort.input(), List.of()), sort.types(), memory), sort.keys());
-                Sources.of(sorted.slice(0, (int) Math.min(sorted.size(), rowsWanted)), workspace).run(sinks);
+                Batch sorted =
+                        Sorting.sort(Sources.collect(of(sort.input(), List.of()), sort.types(), memory), sort.keys());
+                Sources.of(sorted.slice(0, (int) Math.min(sorted.size(), rowsWanted)), workspace)
+                        .run(sinks);
             }
         };
     }
@@ -67,7 +123,11 @@ final class Operators {
         if (read.filtered() instanceof Filter) {
             task.profile(read.scan()).rows.add(scan.rowsToTest());
         }
-        Source rows = project(metered(read.filtered(), scan), read.outputs().stream().map(output -> Expressions.narrow(output, ordinals)).toList());
+        Source rows = project(
+                metered(read.filtered(), scan),
+                read.outputs().stream()
+                        .map(output -> Expressions.narrow(output, ordinals))
+                        .toList());
         return node instanceof Project ? metered(node, rows) : rows;
     }
 
@@ -76,22 +136,30 @@ final class Operators {
             return List.of(task.inputs().dimension(scan));
         }
         List<List<Segment>> fragments = task.inputs().fragments(scan);
-        return within != null ? fragments.get(within.fragment()) : fragments.stream().flatMap(List::stream).toList();
+        return within != null
+                ? fragments.get(within.fragment())
+                : fragments.stream().flatMap(List::stream).toList();
     }
 
     private Source project(Source input, List<Expression> expressions) {
-        return Sources.map(input, Projection.of(expressions.stream().map(task::fold).toList()));
+        return Sources.map(
+                input, Projection.of(expressions.stream().map(task::fold).toList()));
     }
 
     private static List<PushedFilter> below(List<PushedFilter> pushed, List<Expression> expressions) {
-        return PushedFilter.below(pushed, column -> expressions.get(column) instanceof ColumnRef source ? source.index() : -1);
+        return PushedFilter.below(
+                pushed, column -> expressions.get(column) instanceof ColumnRef source ? source.index() : -1);
     }
 
     private Batch rows(Values values) {
         List<Vector> columns = new ArrayList<>();
         for (Column column : values.columns()) {
             int index = columns.size();
-            columns.add(FlatVector.of(column.type().layout(), values.rows().stream().map(row -> task.value(row.get(index))).toList()));
+            columns.add(FlatVector.of(
+                    column.type().layout(),
+                    values.rows().stream()
+                            .map(row -> task.value(row.get(index)))
+                            .toList()));
         }
         return new Batch(columns, values.rows().size());
     }

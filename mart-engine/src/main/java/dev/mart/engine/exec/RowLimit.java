@@ -1,5 +1,14 @@
 package dev.mart.engine.exec;
 
+import com.google.common.math.LongMath;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Limit;
+import dev.mart.common.type.Value;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import java.util.concurrent.atomic.AtomicLong;
+
 /// Skips `offset` rows, and passes those up to the `end`th.
 record RowLimit(long offset, long end) {
     static RowLimit of(Limit limit, Task task) {

@@ -1,5 +1,17 @@
 package dev.mart.engine.exec;
 
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.Filter;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Scan;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /// A scan with the filter and the projection directly above it, which run as one step.
 ///
 /// @param filtered the filter, or else the scan
@@ -12,25 +24,35 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
             return Optional.empty();
         }
         List<Expression> scanned = IntStream.range(0, scan.ordinals().size())
-                .<Expression>mapToObj(i -> new ColumnRef(scan.ordinals().get(i), scan.columns().get(i).type()))
+                .<Expression>mapToObj(i -> new ColumnRef(
+                        scan.ordinals().get(i), scan.columns().get(i).type()))
                 .toList();
-        UnaryOperator<Expression> onTable = expression -> Expressions.mapColumns(expression, column -> scanned.get(column.index()));
+        UnaryOperator<Expression> onTable =
+                expression -> Expressions.mapColumns(expression, column -> scanned.get(column.index()));
         return Optional.of(new TableRead(
                 scan,
                 filtered,
                 filtered instanceof Filter filter ? onTable.apply(filter.condition()) : Expression.TRUE,
-                node instanceof Project project ? project.expressions().stream().map(onTable).toList() : scanned));
+                node instanceof Project project
+                        ? project.expressions().stream().map(onTable).toList()
+                        : scanned));
     }
 
     /// The ordinals of the columns that the outputs read, which leaves out those that only the filter does.
     List<Integer> ordinalsRead() {
-        return outputs.stream().flatMapToInt(output -> Expressions.columnsOf(output).stream()).distinct().boxed().toList();
+        return outputs.stream()
+                .flatMapToInt(output -> Expressions.columnsOf(output).stream())
+                .distinct()
+                .boxed()
+                .toList();
     }
 
     /// The ordinal of each output, if all are plain columns.
     Optional<List<Integer>> plainOrdinals() {
         return outputs.stream().allMatch(ColumnRef.class::isInstance)
-                ? Optional.of(outputs.stream().map(output -> ((ColumnRef) output).index()).toList())
+                ? Optional.of(outputs.stream()
+                        .map(output -> ((ColumnRef) output).index())
+                        .toList())
                 : Optional.empty();
     }
 }

@@ -1,11 +1,27 @@
 package dev.mart.engine.exec;
 
+import com.google.common.collect.MapMaker;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.type.Value;
+import dev.mart.engine.expression.ConstantFolder;
+import dev.mart.engine.expression.Evaluator;
+import dev.mart.engine.flow.Lanes;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.vector.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
 /// One node's share of one stage of a query.
 public final class Task {
     private final TaskInputs inputs;
     private final List<Value> parameters;
     private final Workspace workspace;
-    private final Map<PlanNode, OperatorProfile> profiles = new MapMaker().weakKeys().makeMap();
+    private final Map<PlanNode, OperatorProfile> profiles =
+            new MapMaker().weakKeys().makeMap();
 
     public Task(TaskInputs inputs, List<Value> parameters, Workspace workspace) {
         this.inputs = inputs;
@@ -16,7 +32,10 @@ public final class Task {
     /// Pushes the plan's rows as [Source#run] does, and returns with no memory or files held. It fails with a
     /// [SqlError], whatever the cause.
     public void run(PlanNode root, Supplier<Sink> sinks) {
-        Lanes.run(1, workspace.cancellation(), _ -> new Operators(this, workspace).of(root, List.of()).run(sinks));
+        Lanes.run(
+                1,
+                workspace.cancellation(),
+                _ -> new Operators(this, workspace).of(root, List.of()).run(sinks));
     }
 
     /// Makes [#run] fail soon with `reason`. Any thread may call it.
@@ -40,6 +59,8 @@ public final class Task {
     /// The value of an expression that reads no column.
     Value value(Expression expression) {
         Expression folded = fold(expression);
-        return folded instanceof Expression.Constant constant ? constant.value() : Evaluator.of(folded).evaluate(new Batch(List.of(), 1)).valueAt(0);
+        return folded instanceof Expression.Constant constant
+                ? constant.value()
+                : Evaluator.of(folded).evaluate(new Batch(List.of(), 1)).valueAt(0);
     }
 }

@@ -1,12 +1,13 @@
 package dev.mart.engine.exec;
 
-import dev.mart.common.plan.Join;
-import dev.mart.engine.segment.Segment;
-import java.util.List;
-import dev.mart.common.plan.Scan;
-import java.util.BitSet;
-import dev.mart.engine.flow.Source;
 import dev.mart.common.plan.Exchange;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.Scan;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.join.Dimension;
+import dev.mart.engine.segment.Segment;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 
 /// What a task reads. Plan nodes are told apart by identity, and any thread may ask.

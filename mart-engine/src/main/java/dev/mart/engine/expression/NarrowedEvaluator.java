@@ -1,5 +1,9 @@
 package dev.mart.engine.expression;
 
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expressions;
+import java.util.List;
+
 /// An evaluator for batches of just the `columns` that its expression reads, so that no other need be gathered.
 public record NarrowedEvaluator(List<Integer> columns, Evaluator evaluator) {
     public static NarrowedEvaluator of(Expression folded) {

@@ -1,5 +1,12 @@
 package dev.mart.engine.expression;
 
+import dev.mart.common.plan.Expression;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
 /// Computes a column from each of several expressions. Any thread may use it.
 public record Projection(List<Evaluator> evaluators) implements UnaryOperator<Batch> {
     public static Projection of(List<Expression> folded) {

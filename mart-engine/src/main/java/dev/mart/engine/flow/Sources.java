@@ -15,9 +15,18 @@ public final class Sources {
 
     /// The rows of `rows`, in order.
     public static Source of(Batch rows, Workspace workspace) {
+        return of(List.of(rows), workspace);
+    }
+
+    /// The rows of each batch, in order.
+    public static Source of(Iterable<Batch> batches, Workspace workspace) {
         return sinks -> {
             Sink sink = sinks.get();
-            push(rows, workspace, sink);
+            for (Batch batch : batches) {
+                if (!push(batch, workspace, sink)) {
+                    break;
+                }
+            }
             sink.finish();
         };
     }

@@ -1,5 +1,24 @@
 package dev.mart.engine.join;
 
+import com.google.common.base.Suppliers;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.segment.Block;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Segment;
+import dev.mart.engine.segment.Segments;
+import dev.mart.engine.segment.Zone;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.VectorBuilder;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /// One version of a dimension table, held for all queries. A column is decoded, with one dictionary for all its rows,
 /// when it is first used, and so is an index built. Every node numbers the rows alike.
 public final class Dimension implements Blocks {
@@ -14,11 +33,15 @@ public final class Dimension implements Blocks {
     public Dimension(List<SqlType> types, List<Segment> segments) {
         long total = segments.stream().mapToLong(Segment::rows).sum();
         if (total > 1 << 28) {
-            throw SqlError.of(SqlState.PROGRAM_LIMIT_EXCEEDED, "a dimension table of %d rows is too large to hold on one node", total);
+            throw SqlError.of(
+                    SqlState.PROGRAM_LIMIT_EXCEEDED,
+                    "a dimension table of %d rows is too large to hold on one node",
+                    total);
         }
         rows = (int) total;
         columns = IntStream.range(0, types.size())
-                .<Supplier<Block>>mapToObj(column -> Suppliers.memoize(() -> decode(segments, column, types.get(column))))
+                .<Supplier<Block>>mapToObj(
+                        column -> Suppliers.memoize(() -> decode(segments, column, types.get(column))))
                 .toList();
     }
 
@@ -39,7 +62,8 @@ public final class Dimension implements Blocks {
 
     /// For each row of `keys`, whether some row has it in the columns at `keyOrdinals`.
     public boolean[] contains(List<Integer> keyOrdinals, Batch keys) {
-        int[] found = index(keyOrdinals, Collections.nCopies(keyOrdinals.size(), false)).firstRows(keys);
+        int[] found = index(keyOrdinals, Collections.nCopies(keyOrdinals.size(), false))
+                .firstRows(keys);
         boolean[] present = new boolean[found.length];
         for (int i = 0; i < found.length; i++) {
             present[i] = found[i] != KeyIndex.NO_ROW;
@@ -53,7 +77,8 @@ public final class Dimension implements Blocks {
     }
 
     KeyIndex index(List<Integer> keyOrdinals, List<Boolean> nullSafe) {
-        return indexes.computeIfAbsent(new IndexKey(keyOrdinals, nullSafe), key -> Suppliers.memoize(() -> build(key))).get();
+        return indexes.computeIfAbsent(new IndexKey(keyOrdinals, nullSafe), key -> Suppliers.memoize(() -> build(key)))
+                .get();
     }
 
     private KeyIndex build(IndexKey key) {

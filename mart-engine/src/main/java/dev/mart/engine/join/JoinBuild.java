@@ -1,5 +1,19 @@
 package dev.mart.engine.join;
 
+import dev.mart.common.plan.Sort;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.sort.Sorting;
+import dev.mart.engine.spill.Partitions;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.BatchBuilder;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// Reads a join's right side, and owns the memory and the files that it then takes.
 public final class JoinBuild implements AutoCloseable {
     private final JoinSpec spec;
@@ -35,7 +49,9 @@ public final class JoinBuild implements AutoCloseable {
             memory.resize(JoinTable.bytesFor(held));
             return true;
         });
-        List<Sort.Key> everyColumn = IntStream.range(0, spec.rightTypes().size()).mapToObj(column -> new Sort.Key(column, false, false)).toList();
+        List<Sort.Key> everyColumn = IntStream.range(0, spec.rightTypes().size())
+                .mapToObj(column -> new Sort.Key(column, false, false))
+                .toList();
         return JoinTable.of(spec, Sorting.sort(takeHeld(), everyColumn));
     }
 

@@ -1,5 +1,15 @@
 package dev.mart.engine.join;
 
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Join;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.expression.NarrowedEvaluator;
+import dev.mart.engine.expression.Projection;
+import dev.mart.engine.vector.Batch;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /// A join with its expressions compiled.
 public final class JoinSpec {
     private final Join join;
@@ -14,8 +24,10 @@ public final class JoinSpec {
         this.join = join;
         leftTypes = join.left().types();
         rightTypes = join.right().types();
-        leftKeys = Projection.of(join.keys().stream().map(Join.Key::left).map(fold).toList());
-        rightKeys = Projection.of(join.keys().stream().map(Join.Key::right).map(fold).toList());
+        leftKeys =
+                Projection.of(join.keys().stream().map(Join.Key::left).map(fold).toList());
+        rightKeys = Projection.of(
+                join.keys().stream().map(Join.Key::right).map(fold).toList());
         Expression folded = fold.apply(join.condition());
         condition = folded.equals(Expression.TRUE) ? null : NarrowedEvaluator.of(folded);
     }
@@ -49,7 +61,8 @@ public final class JoinSpec {
     }
 
     /// What must hold beyond the keys, over the left columns and then the right ones.
-    @Nullable NarrowedEvaluator condition() {
+    @Nullable
+    NarrowedEvaluator condition() {
         return condition;
     }
 

@@ -1,5 +1,29 @@
 package dev.mart.engine.join;
 
+import com.google.common.base.Suppliers;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Join;
+import dev.mart.common.type.Layout;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.scan.BlockScan;
+import dev.mart.engine.scan.KeyFilter;
+import dev.mart.engine.scan.RowFilter;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.BatchBuilder;
+import dev.mart.engine.vector.DictionaryVector;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.TextVector;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// A join's right rows, indexed by their keys. Any thread may read it.
 public final class JoinTable implements RightSide {
     /// Reads one column at the first `count` of `rows`.
@@ -14,7 +38,13 @@ public final class JoinTable implements RightSide {
     private final @Nullable BitSet live;
     private final Supplier<List<PushedFilter>> leftFilters;
 
-    private JoinTable(JoinSpec spec, int size, List<ColumnReader> columns, KeyIndex index, @Nullable BitSet live, IntFunction<List<KeyFilter>> integerFilters) {
+    private JoinTable(
+            JoinSpec spec,
+            int size,
+            List<ColumnReader> columns,
+            KeyIndex index,
+            @Nullable BitSet live,
+            IntFunction<List<KeyFilter>> integerFilters) {
         this.size = size;
         this.columns = columns;
         this.index = index;
@@ -25,25 +55,52 @@ public final class JoinTable implements RightSide {
     /// Indexes rows that were computed for this query.
     public static JoinTable of(JoinSpec spec, Batch rows) {
         Batch keys = spec.rightKeys(rows);
-        List<ColumnReader> columns = rows.columns().stream().map(JoinTable::reader).toList();
-        return new JoinTable(spec, rows.size(), columns, KeyIndex.of(keys, spec.nullSafe()), null, key -> KeyFilter.among((LongVector) keys.column(key).flatten()));
+        List<ColumnReader> columns =
+                rows.columns().stream().map(JoinTable::reader).toList();
+        return new JoinTable(
+                spec,
+                rows.size(),
+                columns,
+                KeyIndex.of(keys, spec.nullSafe()),
+                null,
+                key -> KeyFilter.among((LongVector) keys.column(key).flatten()));
     }
 
     /// Uses a dimension's own index, for the rows that pass `filters`. The columns at `ordinals` are the right side's,
     /// and each of its keys must be one of them.
-    public static JoinTable of(JoinSpec spec, Dimension dimension, List<Integer> ordinals, List<RowFilter> filters, Workspace workspace) {
-        List<Integer> keyOrdinals = spec.keys().stream().map(key -> ordinals.get(((ColumnRef) key.right()).index())).toList();
-        List<ColumnReader> columns = ordinals.stream().<ColumnReader>map(ordinal -> (rows, count) -> dimension.block(ordinal).select(rows, count)).toList();
+    public static JoinTable of(
+            JoinSpec spec, Dimension dimension, List<Integer> ordinals, List<RowFilter> filters, Workspace workspace) {
+        List<Integer> keyOrdinals = spec.keys().stream()
+                .map(key -> ordinals.get(((ColumnRef) key.right()).index()))
+                .toList();
+        List<ColumnReader> columns = ordinals.stream()
+                .<ColumnReader>map(
+                        ordinal -> (rows, count) -> dimension.block(ordinal).select(rows, count))
+                .toList();
         KeyIndex index = dimension.index(keyOrdinals, spec.nullSafe());
         if (filters.isEmpty()) {
-            return new JoinTable(spec, dimension.rows(), columns, index, null, key -> List.of(KeyFilter.within(dimension.zone(keyOrdinals.get(key)).bounds())));
+            return new JoinTable(
+                    spec,
+                    dimension.rows(),
+                    columns,
+                    index,
+                    null,
+                    key -> List.of(KeyFilter.within(
+                            dimension.zone(keyOrdinals.get(key)).bounds())));
         }
         int[] passing = BlockScan.passingRows(dimension, filters, workspace);
         BitSet live = new BitSet(dimension.rows());
         for (int row : passing) {
             live.set(row);
         }
-        return new JoinTable(spec, dimension.rows(), columns, index, live, key -> KeyFilter.among((LongVector) dimension.block(keyOrdinals.get(key)).select(passing, passing.length)));
+        return new JoinTable(
+                spec,
+                dimension.rows(),
+                columns,
+                index,
+                live,
+                key -> KeyFilter.among(
+                        (LongVector) dimension.block(keyOrdinals.get(key)).select(passing, passing.length)));
     }
 
     /// The memory that [#of(JoinSpec, Batch)] needs for these rows, with a second copy for their keys.
@@ -53,7 +110,9 @@ public final class JoinTable implements RightSide {
 
     /// Text is handed on as codes, so that it is grouped and compared once for each right row.
     private static ColumnReader reader(Vector column) {
-        return column instanceof TextVector text ? (rows, count) -> new DictionaryVector(Arrays.copyOf(rows, count), text) : column::select;
+        return column instanceof TextVector text
+                ? (rows, count) -> new DictionaryVector(Arrays.copyOf(rows, count), text)
+                : column::select;
     }
 
     /// How many rows may match.
@@ -109,6 +168,8 @@ public final class JoinTable implements RightSide {
     private int[] rowsThatMayMatch(Batch keys) {
         int[] first = index.firstRows(keys);
         boolean unique = index.nextRows() == null;
-        return IntStream.range(0, first.length).filter(i -> first[i] != KeyIndex.NO_ROW && (!unique || isLive(first[i]))).toArray();
+        return IntStream.range(0, first.length)
+                .filter(i -> first[i] != KeyIndex.NO_ROW && (!unique || isLive(first[i])))
+                .toArray();
     }
 }

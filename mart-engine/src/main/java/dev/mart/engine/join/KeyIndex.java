@@ -1,5 +1,16 @@
 package dev.mart.engine.join;
 
+import dev.mart.engine.key.KeyTable;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /// Finds the rows that have a key: through an array for dense integers, else a hash table. Any thread may read it.
 final class KeyIndex {
     static final int NO_ROW = -1;
@@ -27,7 +38,8 @@ final class KeyIndex {
     static KeyIndex of(Batch keys, List<Boolean> nullSafe) {
         if (nullSafe.equals(List.of(false)) && keys.column(0).flatten() instanceof LongVector integers) {
             Bounds bounds = Bounds.of(integers.values(), integers.nulls());
-            if (!bounds.isEmpty() && bounds.hasAtMost(Math.min(MAX_SLOTS, FREE_SLOTS + (long) SLOTS_PER_ROW * keys.size()))) {
+            if (!bounds.isEmpty()
+                    && bounds.hasAtMost(Math.min(MAX_SLOTS, FREE_SLOTS + (long) SLOTS_PER_ROW * keys.size()))) {
                 return dense(integers, bounds);
             }
         }
@@ -45,14 +57,15 @@ final class KeyIndex {
     }
 
     private static KeyIndex hashed(Batch keys, List<Boolean> nullSafe) {
-        KeyTable table = new KeyTable(keys.columns().stream().map(Vector::layout).toList());
+        KeyTable table =
+                new KeyTable(keys.columns().stream().map(Vector::layout).toList());
         table.expect(keys.size());
         KeyIndex index = new KeyIndex(table, 0, keys.size());
         for (int to = keys.size(); to > 0; to -= Batch.TARGET_ROWS) {
             int from = Math.max(0, to - Batch.TARGET_ROWS);
             Batch chunk = keys.slice(from, to);
             int[] rows = rowsThatCanMatch(chunk, nullSafe);
-            int[] slots = table.insert(rows.length == chunk.size() ? chunk : chunk.select(rows, rows.length));
+            int[] slots = table.insert(chunk.keep(rows));
             for (int i = rows.length - 1; i >= 0; i--) {
                 index.link(slots[i], from + rows[i], keys.size());
             }
@@ -63,7 +76,9 @@ final class KeyIndex {
     private static int[] rowsThatCanMatch(Batch keys, List<Boolean> nullSafe) {
         boolean[] unmatchable = null;
         for (int i = 0; i < nullSafe.size(); i++) {
-            unmatchable = nullSafe.get(i) ? unmatchable : Nulls.union(unmatchable, keys.column(i).flatten().nulls());
+            unmatchable = nullSafe.get(i)
+                    ? unmatchable
+                    : Nulls.union(unmatchable, keys.column(i).flatten().nulls());
         }
         return unmatchable == null ? Rows.range(0, keys.size()) : Rows.where(unmatchable, false);
     }
@@ -112,6 +127,7 @@ final class KeyIndex {
     }
 
     long retainedBytes() {
-        return (long) Integer.BYTES * (heads.length + (next == null ? 0L : next.length)) + (slotOfKey == null ? 0 : slotOfKey.retainedBytes());
+        return (long) Integer.BYTES * (heads.length + (next == null ? 0L : next.length))
+                + (slotOfKey == null ? 0 : slotOfKey.retainedBytes());
     }
 }

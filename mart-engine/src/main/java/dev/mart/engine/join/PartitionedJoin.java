@@ -1,5 +1,19 @@
 package dev.mart.engine.join;
 
+import dev.mart.engine.flow.Morsels;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.spill.Partitions;
+import dev.mart.engine.vector.Batch;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /// A join whose right side outgrew memory. The left side is partitioned alike, and the shares are joined pair by pair.
 record PartitionedJoin(JoinSpec spec, Partitions right, Source left, Workspace workspace) implements Source {
     @Override
@@ -12,7 +26,8 @@ record PartitionedJoin(JoinSpec spec, Partitions right, Source left, Workspace w
     }
 
     private boolean join(Partitions leftRows, int share, Sink sink) {
-        if ((right.rows(share) == 0 && !spec.kind().keepsUnmatchedLeft()) || (leftRows.rows(share) == 0 && !spec.kind().keepsUnmatchedRight())) {
+        if ((right.rows(share) == 0 && !spec.kind().keepsUnmatchedLeft())
+                || (leftRows.rows(share) == 0 && !spec.kind().keepsUnmatchedRight())) {
             return true;
         }
         Workspace lane = workspace.withOneLane();
@@ -22,7 +37,9 @@ record PartitionedJoin(JoinSpec spec, Partitions right, Source left, Workspace w
         }
         try (JoinBuild build = new JoinBuild(spec, lane)) {
             RightSide rows = build.read(Sources.of(right.read(share), lane));
-            return Sources.drain(new HashJoin(spec, rows, _ -> Sources.of(leftRows.read(share), lane), Optional::of, lane), sink::accept);
+            return Sources.drain(
+                    new HashJoin(spec, rows, _ -> Sources.of(leftRows.read(share), lane), Optional::of, lane),
+                    sink::accept);
         }
     }
 
@@ -39,7 +56,8 @@ record PartitionedJoin(JoinSpec spec, Partitions right, Source left, Workspace w
         return true;
     }
 
-    private boolean pass(Iterable<Batch> leftRows, JoinTable table, boolean last, List<BitSet> matchedByBatch, Sink sink) {
+    private boolean pass(
+            Iterable<Batch> leftRows, JoinTable table, boolean last, List<BitSet> matchedByBatch, Sink sink) {
         boolean[] rightMatched = RightRemainder.flags(spec, table);
         Prober prober = new Prober(spec, table, rightMatched, workspace, sink);
         int index = 0;
@@ -54,6 +72,7 @@ record PartitionedJoin(JoinSpec spec, Partitions right, Source left, Workspace w
             }
             matchedByBatch.set(index++, RightRemainder.toBits(matched));
         }
-        return !spec.kind().tracksRightMatches() || RightRemainder.push(spec, table, RightRemainder.toBits(rightMatched), workspace, sink);
+        return !spec.kind().tracksRightMatches()
+                || RightRemainder.push(spec, table, RightRemainder.toBits(rightMatched), workspace, sink);
     }
 }

@@ -1,5 +1,21 @@
 package dev.mart.engine.join;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Join;
+import dev.mart.engine.expression.NarrowedEvaluator;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.key.KeyCache;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
 /// Finds the matches of one lane's left rows in a table, and pushes the rows that they give.
 final class Prober implements Sink {
     private final JoinSpec spec;
@@ -66,7 +82,8 @@ final class Prober implements Sink {
             }
             case LEFT, FULL, SINGLE -> {
                 Batch unmatched = where(left, matched, false);
-                yield unmatched.size() == 0 || push(unmatched.beside(Batch.ofNulls(spec.rightTypes(), unmatched.size())));
+                yield unmatched.size() == 0
+                        || push(unmatched.beside(Batch.ofNulls(spec.rightTypes(), unmatched.size())));
             }
         };
     }
@@ -86,7 +103,9 @@ final class Prober implements Sink {
         boolean onlyFlagsRight = !spec.returnsPairs() && spec.kind().tracksRightMatches();
         int count = 0;
         for (int row = 0; row < first.length; row++) {
-            for (int right = first[row]; right != KeyIndex.NO_ROW && !(oneMatchIsEnough && matched[row]); right = next[right]) {
+            for (int right = first[row];
+                    right != KeyIndex.NO_ROW && !(oneMatchIsEnough && matched[row]);
+                    right = next[right]) {
                 if (!table.isLive(right)) {
                     continue;
                 }
@@ -117,7 +136,9 @@ final class Prober implements Sink {
         boolean single = spec.kind() == Join.Kind.SINGLE;
         for (int i = 0; i < count; i++) {
             if (single && matched[leftRows[i]]) {
-                throw SqlError.of(SqlState.CARDINALITY_VIOLATION, "more than one row returned by a subquery used as an expression");
+                throw SqlError.of(
+                        SqlState.CARDINALITY_VIOLATION,
+                        "more than one row returned by a subquery used as an expression");
             }
             matched[leftRows[i]] = true;
         }
@@ -139,7 +160,10 @@ final class Prober implements Sink {
         int leftWidth = left.columns().size();
         List<Vector> columns = new ArrayList<>();
         for (int column : condition.columns()) {
-            columns.add(column < leftWidth ? left.column(column).select(leftRows, count) : table.select(column - leftWidth, rightRows, count));
+            columns.add(
+                    column < leftWidth
+                            ? left.column(column).select(leftRows, count)
+                            : table.select(column - leftWidth, rightRows, count));
         }
         int[] kept = condition.evaluator().trueRows(new Batch(columns, count));
         for (int i = 0; i < kept.length; i++) {

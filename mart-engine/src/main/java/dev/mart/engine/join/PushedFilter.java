@@ -1,5 +1,9 @@
 package dev.mart.engine.join;
 
+import dev.mart.engine.scan.KeyFilter;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
 /// A join's filter on its way down to a scan, for one `column` of the plan node that it has reached.
 public record PushedFilter(int column, KeyFilter filter) {
     /// The filters that apply to a node's input, given where each of the node's columns comes from: a column of the

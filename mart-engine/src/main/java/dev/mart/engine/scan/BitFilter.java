@@ -1,5 +1,6 @@
 package dev.mart.engine.scan;
 
+import com.google.common.math.IntMath;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -34,8 +35,10 @@ public final class BitFilter {
         for (int first = 0; first < count; first += Long.SIZE) {
             long kept = 0;
             for (int bit = 0; bit < Long.SIZE; bit += SPECIES.length()) {
-                IntVector shifts = IntVector.fromArray(SPECIES, candidates, first + bit).add(offset);
-                IntVector bits = IntVector.fromArray(SPECIES, words, 0, scratch, first + bit).lanewise(VectorOperators.LSHR, shifts);
+                IntVector shifts =
+                        IntVector.fromArray(SPECIES, candidates, first + bit).add(offset);
+                IntVector bits = IntVector.fromArray(SPECIES, words, 0, scratch, first + bit)
+                        .lanewise(VectorOperators.LSHR, shifts);
                 kept |= bits.and(1).compare(VectorOperators.NE, 0).toLong() << bit;
             }
             bitmap[firstWord + first / Long.SIZE] &= kept;

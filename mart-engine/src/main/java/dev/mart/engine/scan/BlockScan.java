@@ -1,5 +1,19 @@
 package dev.mart.engine.scan;
 
+import com.google.common.primitives.Ints;
+import dev.mart.engine.flow.Morsels;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.segment.Block;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Segments;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
 /// Reads `columns` of the rows that pass every filter.
 public final class BlockScan implements Source {
     private record Morsel(Blocks blocks, int from, int to) {}
@@ -10,7 +24,8 @@ public final class BlockScan implements Source {
     private final Workspace workspace;
     private final int largestMorsel;
 
-    public BlockScan(List<? extends Blocks> inputs, List<Integer> columns, List<RowFilter> filters, Workspace workspace) {
+    public BlockScan(
+            List<? extends Blocks> inputs, List<Integer> columns, List<RowFilter> filters, Workspace workspace) {
         this.columns = columns;
         this.filters = filters;
         this.workspace = workspace;
@@ -30,7 +45,10 @@ public final class BlockScan implements Source {
     public static int[] passingRows(Blocks blocks, List<RowFilter> filters, Workspace workspace) {
         BlockScan scan = new BlockScan(List.of(blocks), List.of(), filters, workspace);
         Lane lane = scan.new Lane();
-        return Ints.concat(scan.morsels.stream().map(lane::select).map(selection -> selection.rows(0, selection.count())).toArray(int[][]::new));
+        return Ints.concat(scan.morsels.stream()
+                .map(lane::select)
+                .map(selection -> selection.rows(0, selection.count()))
+                .toArray(int[][]::new));
     }
 
     /// The rows of the segments that the zones did not exclude.
@@ -68,7 +86,10 @@ public final class BlockScan implements Source {
                 int[] rows = whole ? null : selection.rows(from, to);
                 List<Vector> vectors = new ArrayList<>(blocks.size());
                 for (Block block : blocks) {
-                    vectors.add(rows == null ? block.slice(morsel.from() + from, morsel.from() + to) : block.select(rows, rows.length));
+                    vectors.add(
+                            rows == null
+                                    ? block.slice(morsel.from() + from, morsel.from() + to)
+                                    : block.select(rows, rows.length));
                 }
                 workspace.cancellation().check();
                 if (!sink.accept(new Batch(vectors, to - from))) {

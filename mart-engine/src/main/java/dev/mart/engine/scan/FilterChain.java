@@ -1,5 +1,11 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Blocks;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /// One lane's filters, kept in the order that has been dropping rows most cheaply.
 final class FilterChain {
     /// An optional filter that passes more than this share of rows costs more than it saves.
@@ -13,7 +19,10 @@ final class FilterChain {
         final int written;
         double passRate = 0.5;
         int cost = 1;
-        @Nullable Blocks boundTo;
+
+        @Nullable
+        Blocks boundTo;
+
         RowTest test = new RowTest.Known(true);
 
         Link(RowFilter filter, int written) {
@@ -47,7 +56,8 @@ final class FilterChain {
         List<Link> fallible = new ArrayList<>(0);
         for (Link link : links) {
             RowFilter.Role role = link.filter.role();
-            if (selection.count() == 0 || (role == RowFilter.Role.OPTIONAL && link.passRate > USELESS_PASS_RATE && !trial)) {
+            if (selection.count() == 0
+                    || (role == RowFilter.Role.OPTIONAL && link.passRate > USELESS_PASS_RATE && !trial)) {
                 continue;
             }
             link.bind(blocks);

@@ -1,5 +1,11 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.LongVector;
+import java.util.List;
+import java.util.function.Function;
+
 /// What a join knows of the keys that can match, for a scan below it to drop rows early. It may pass rows that have no
 /// match, and a scan may ignore it.
 public interface KeyFilter {

@@ -1,5 +1,8 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.vector.Bounds;
+
 /// Drops integer keys outside `bounds`: whole segments by their zones, and rows by the fastest test there is.
 record KeyRangeFilter(int column, Bounds bounds) implements RowFilter {
     @Override

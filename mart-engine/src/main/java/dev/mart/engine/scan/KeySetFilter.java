@@ -1,5 +1,13 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.RangeBlock;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.LongVector;
+import java.util.Arrays;
+import java.util.List;
+
 /// Drops integer keys that are not among `members`, which knows them by their low 32 bits.
 record KeySetFilter(int column, BitFilter members) implements RowFilter {
     /// A bitmap this small stays in the first-level cache, however few keys it has.
@@ -11,7 +19,10 @@ record KeySetFilter(int column, BitFilter members) implements RowFilter {
     static BitFilter members(LongVector keys, Bounds bounds) {
         int affordable = Math.clamp((long) BITS_PER_KEY * keys.size(), CHEAP_BITS, MAX_BITS);
         // Keys outside the bounds wrap around too, so even a narrow set takes some room.
-        BitFilter members = new BitFilter(bounds.hasAtMost(affordable) ? Math.max(CHEAP_BITS, (int) (bounds.max() - bounds.min()) + 1) : affordable);
+        BitFilter members = new BitFilter(
+                bounds.hasAtMost(affordable)
+                        ? Math.max(CHEAP_BITS, (int) (bounds.max() - bounds.min()) + 1)
+                        : affordable);
         long[] values = keys.values();
         for (int row = 0; row < values.length; row++) {
             if (!keys.isNull(row)) {

@@ -1,7 +1,22 @@
 package dev.mart.engine.scan;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.plan.Expression;
+import dev.mart.engine.expression.NarrowedEvaluator;
+import dev.mart.engine.function.Functions;
+import dev.mart.engine.segment.Block;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Codes;
+import dev.mart.engine.segment.DictionaryBlock;
+import dev.mart.engine.segment.RangeBlock;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import java.util.List;
+import java.util.function.Function;
+
 /// Any condition. On one column with few codes it runs once for each code, and the rows are tested by their codes.
-record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, Role role, boolean deterministic) implements RowFilter {
+record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, Role role, boolean deterministic)
+        implements RowFilter {
     private static final int MIN_ROWS_PER_CODE = 8;
 
     /// `condition` reads the table's columns.

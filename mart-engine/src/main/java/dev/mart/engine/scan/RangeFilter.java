@@ -1,11 +1,20 @@
 package dev.mart.engine.scan;
 
+import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.RangeBlock;
+import dev.mart.engine.segment.Zone;
+import dev.mart.engine.vector.Bounds;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Optional;
 
 /// Passes the rows where a column of integers, times or decimals is within `range`. `fallback` says the same of
 /// blocks that have no codes.
 record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback) implements RowFilter {
-    private static final Range<BigDecimal> LONGS = Range.closed(BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
+    private static final Range<BigDecimal> LONGS =
+            Range.closed(BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
 
     @Override
     public Role role() {
@@ -15,13 +24,16 @@ record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback
     @Override
     public boolean excludes(Blocks blocks) {
         Zone zone = blocks.zone(column);
-        return zone.isBounded() && unscaled(zone.scale()).intersection(zone.bounds()).isEmpty();
+        return zone.isBounded()
+                && unscaled(zone.scale()).intersection(zone.bounds()).isEmpty();
     }
 
     @Override
     public RowTest bind(Blocks blocks) {
         Zone zone = blocks.zone(column);
-        return zone.isBounded() ? within(unscaled(zone.scale()), blocks, column).orElseGet(fallback::rowByRow) : fallback.rowByRow();
+        return zone.isBounded()
+                ? within(unscaled(zone.scale()), blocks, column).orElseGet(fallback::rowByRow)
+                : fallback.rowByRow();
     }
 
     /// The test for a column's unscaled values to be within `bounds`, if its zone or its codes give one.
@@ -33,7 +45,8 @@ record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback
         }
         long base = zone.bounds().min();
         return blocks.block(column) instanceof RangeBlock block
-                ? Optional.of(new RowTest.CodeRange(block.codes(), (int) (shared.min() - base), (int) (shared.max() - base)))
+                ? Optional.of(
+                        new RowTest.CodeRange(block.codes(), (int) (shared.min() - base), (int) (shared.max() - base)))
                 : Optional.empty();
     }
 
@@ -43,11 +56,17 @@ record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback
         BigDecimal high = LONGS.upperEndpoint();
         if (range.hasLowerBound()) {
             BigDecimal end = range.lowerEndpoint().movePointRight(scale);
-            low = low.max(range.lowerBoundType() == BoundType.CLOSED ? end.setScale(0, RoundingMode.CEILING) : end.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE));
+            low = low.max(
+                    range.lowerBoundType() == BoundType.CLOSED
+                            ? end.setScale(0, RoundingMode.CEILING)
+                            : end.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE));
         }
         if (range.hasUpperBound()) {
             BigDecimal end = range.upperEndpoint().movePointRight(scale);
-            high = high.min(range.upperBoundType() == BoundType.CLOSED ? end.setScale(0, RoundingMode.FLOOR) : end.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE));
+            high = high.min(
+                    range.upperBoundType() == BoundType.CLOSED
+                            ? end.setScale(0, RoundingMode.FLOOR)
+                            : end.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE));
         }
         return low.compareTo(high) > 0 ? Bounds.EMPTY : new Bounds(low.longValueExact(), high.longValueExact());
     }

@@ -1,5 +1,7 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Blocks;
+
 /// One condition of a scan, on columns known by their places in the table. Any thread may use it.
 public interface RowFilter {
     enum Role {

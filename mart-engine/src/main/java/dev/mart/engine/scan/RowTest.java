@@ -1,5 +1,10 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Codes;
+import dev.mart.engine.vector.Batch;
+import java.util.List;
+import java.util.function.Function;
+
 /// A [RowFilter] as it applies to one segment's blocks.
 public sealed interface RowTest {
     /// Every row has the same verdict.

@@ -1,5 +1,10 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Codes;
+import dev.mart.engine.vector.Batch;
+import java.util.Arrays;
+
 /// The rows of a morsel that have passed every test so far. While they are many they are a bitmap, which vector loops
 /// narrow without a branch; once they are few they are a list, so that no other row is read.
 final class Selection {
@@ -45,7 +50,8 @@ final class Selection {
     void apply(RowTest test, Blocks blocks) {
         switch (test) {
             case RowTest.Known(boolean passes) -> count = passes ? count : 0;
-            case RowTest.CodeRange range when isDenserThan(SPARSE_FOR_RANGES) -> {
+            case RowTest.CodeRange range
+            when isDenserThan(SPARSE_FOR_RANGES) -> {
                 range.codes().keepRange(range.low(), range.high(), first, bitmap, words());
                 recount();
             }

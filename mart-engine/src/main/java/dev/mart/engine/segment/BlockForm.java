@@ -1,5 +1,7 @@
 package dev.mart.engine.segment;
 
+import com.google.common.collect.ImmutableList;
+
 /// What a stored block holds. Its first byte is the constant's position here, so new ones go at the end.
 enum BlockForm {
     INTEGER_RANGE,
@@ -12,5 +14,5 @@ enum BlockForm {
     TEXT,
     INTERVALS;
 
-static final ImmutableList<BlockForm> BY_TAG = ImmutableList.copyOf(values());
+    static final ImmutableList<BlockForm> BY_TAG = ImmutableList.copyOf(values());
 }

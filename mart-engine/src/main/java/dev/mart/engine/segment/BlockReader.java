@@ -13,12 +13,10 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Reads what [BlockWriter] wrote.
 final class BlockReader {
-    
 
     private final ByteBuffer in;
     private final Zone zone;

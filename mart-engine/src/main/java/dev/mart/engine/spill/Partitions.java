@@ -1,5 +1,20 @@
 package dev.mart.engine.spill;
 
+import com.google.common.collect.Iterables;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.key.KeyHash;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.BatchBuilder;
+import dev.mart.engine.vector.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /// Rows split by the hash of their keys, so that each share can be worked on alone. They are held in memory until that
 /// runs short, and from then on in files. Any thread may add rows; once [#seal]ed, any may read them, again and again.
 public final class Partitions implements AutoCloseable {

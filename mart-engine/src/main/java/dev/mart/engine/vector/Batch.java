@@ -2,6 +2,7 @@ package dev.mart.engine.vector;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,14 @@ public record Batch(List<Vector> columns, int size) {
         }
     }
 
+    public static Batch ofNulls(List<SqlType> types, int size) {
+        return new Batch(
+                types.stream()
+                        .<Vector>map(type -> FlatVector.repeat(type.layout(), Value.NULL, size))
+                        .toList(),
+                size);
+    }
+
     public Vector column(int index) {
         return columns.get(index);
     }
@@ -29,6 +38,11 @@ public record Batch(List<Vector> columns, int size) {
             selected.add(column.select(rows, count));
         }
         return new Batch(selected, count);
+    }
+
+    /// The `rows`, which are in order and do not repeat.
+    public Batch keep(int[] rows) {
+        return rows.length == size ? this : select(rows, rows.length);
     }
 
     public Batch slice(int from, int to) {

@@ -40,8 +40,8 @@ public record Bounds(long min, long max) {
 
     public Bounds intersection(Bounds other) {
         long low = Math.max(min, other.min);
-long high = Math.min(max, other.max);
-return new Bounds(low, high);
+        long high = Math.min(max, other.max);
+        return new Bounds(low, high);
     }
 
     /// The tightest bounds that contain both.
