@@ -17,5 +17,10 @@
       <groupId>dev.mart</groupId>
       <artifactId>mart-common</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
   </dependencies>
 </project>

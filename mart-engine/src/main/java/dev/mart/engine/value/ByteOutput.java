@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.engine.vector.TextVector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -63,6 +64,16 @@ public final class ByteOutput {
     public void write(String text) {
         byte[] encoded = text.getBytes(UTF_8);
         write(encoded, 0, encoded.length);
+    }
+
+    public void write(TextVector texts, int row) {
+        write(texts.bytes(), texts.starts()[row], texts.ends()[row]);
+    }
+
+    void writeAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            writeByte(text.charAt(i));
+        }
     }
 
     /// Writes the magnitude of `value` in decimal, with zeros in front up to `minDigits`.

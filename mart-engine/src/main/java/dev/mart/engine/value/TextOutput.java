@@ -1,23 +1,47 @@
 package dev.mart.engine.value;
 
-import dev.mart.common.error.SqlError;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
+import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.IntervalVector;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.TextVector;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
 
 /// Writes values of one type in PostgreSQL's text form. Any thread may use it.
 public interface TextOutput {
     /// Writes the value at `row`, which must not be NULL.
     void write(FlatVector values, int row, ByteOutput out);
 
-    static TextOutput of(SqlType type) {
-        return Optional.<TextOutput>empty().orElseThrow(() -> SqlError.unsupported("text output of " + type));
+    /// A TIMESTAMPTZ is shown in `zone`.
+    static TextOutput of(SqlType type, ZoneId zone) {
+        return switch (type.kind()) {
+            case BOOLEAN -> (values, row, out) -> out.writeByte(longAt(values, row) != 0 ? 't' : 'f');
+            case SMALLINT, INTEGER, BIGINT -> (values, row, out) -> NumberOutput.writeInteger(longAt(values, row), out);
+            case DECIMAL -> NumberOutput::writeDecimal;
+            case REAL, DOUBLE ->
+                (values, row, out) -> NumberOutput.writeFloat(((DoubleVector) values).values()[row], type.kind(), out);
+            case VARCHAR, TEXT -> (values, row, out) -> out.write((TextVector) values, row);
+            case DATE -> (values, row, out) -> DateTimeOutput.writeDate(longAt(values, row), out);
+            case TIME -> (values, row, out) -> DateTimeOutput.writeTime(longAt(values, row), out);
+            case TIMESTAMP -> (values, row, out) -> DateTimeOutput.writeTimestamp(longAt(values, row), null, out);
+            case TIMESTAMPTZ -> (values, row, out) -> DateTimeOutput.writeTimestamp(longAt(values, row), zone, out);
+            case INTERVAL ->
+                (values, row, out) -> {
+                    IntervalVector spans = (IntervalVector) values;
+                    DateTimeOutput.writeInterval(spans.months()[row], spans.days()[row], spans.micros()[row], out);
+                };
+        };
     }
 
-    /// The text of one value; for NULL, the `null` that PostgreSQL's messages show.
+    static TextOutput of(SqlType type) {
+        return of(type, ZoneOffset.UTC);
+    }
+
+    /// The text of one value, in UTC; for NULL, the `null` that PostgreSQL's messages show.
     static String format(SqlType type, Value value) {
         if (value instanceof Value.Null) {
             return "null";
@@ -27,7 +51,7 @@ public interface TextOutput {
         return out.toString();
     }
 
-    static TextOutput of(SqlType type, ZoneId zone) {
-        return of(type);
+    private static long longAt(FlatVector values, int row) {
+        return ((LongVector) values).values()[row];
     }
 }
