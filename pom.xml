@@ -26,8 +26,11 @@
     <format.skip>false</format.skip>
     <!-- Column vectors are records of arrays, which are never compared with equals. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mart -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mart -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</nullaway>
+    <!-- Gives the package's files a fixed date, so that the same sources build the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <runtime.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</runtime.flags>
+    <argLine>${runtime.flags} -Xmx2g -Duser.timezone=UTC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -153,9 +156,41 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
+        <!-- Lists a module's libraries for the checkout's launchers, which also take the list's date as the build's. -->
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <id>launcher-classpath</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>dev.mart</excludeGroupIds>
+                <regenerateFile>true</regenerateFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- Tests named *IT run real processes from the package, so they come after it. -->
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
@@ -203,9 +238,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
-        <configuration>
-          <argLine>${runtime.flags} -Xmx2g</argLine>
-        </configuration>
       </plugin>
     </plugins>
   </build>

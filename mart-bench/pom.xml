@@ -18,8 +18,30 @@
       <artifactId>mart-cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.mart</groupId>
+      <artifactId>mart-cli</artifactId>
+      <version>${project.version}</version>
+      <classifier>harness</classifier>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.4</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,7 +3,6 @@ package dev.mart.cli.client;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import java.sql.Connection;
-import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -13,13 +12,15 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Oid;
+import org.postgresql.jdbc.PgResultSet;
 
 /// The whole answer to a query, with each value as the driver's text for it.
 public record QueryResult(List<Heading> headings, List<List<@Nullable String>> rows) {
-    public record Heading(String name, JDBCType type) {
+    public record Heading(String name, int typeOid) {
         boolean isNumber() {
-            return switch (type) {
-                case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> true;
+            return switch (typeOid) {
+                case Oid.INT2, Oid.INT4, Oid.INT8, Oid.NUMERIC, Oid.FLOAT4, Oid.FLOAT8 -> true;
                 default -> false;
             };
         }
@@ -34,11 +35,13 @@ public record QueryResult(List<Heading> headings, List<List<@Nullable String>> r
         }
     }
 
-    private static QueryResult read(ResultSet results) throws SQLException {
+    public static QueryResult read(ResultSet results) throws SQLException {
         ResultSetMetaData metadata = results.getMetaData();
         List<Heading> headings = new ArrayList<>();
         for (int column = 1; column <= metadata.getColumnCount(); column++) {
-            headings.add(new Heading(metadata.getColumnLabel(column), JDBCType.valueOf(metadata.getColumnType(column))));
+            headings.add(new Heading(
+                    metadata.getColumnLabel(column),
+                    results.unwrap(PgResultSet.class).getColumnOID(column)));
         }
         List<List<@Nullable String>> rows = new ArrayList<>();
         while (results.next()) {
@@ -51,16 +54,35 @@ public record QueryResult(List<Heading> headings, List<List<@Nullable String>> r
         return new QueryResult(headings, rows);
     }
 
+    /// One line for each row, in a form that shows what a table hides: values joined by `|`, with `NULL`, `(empty)`
+    /// and `\n` spelled out.
+    public List<String> lines() {
+        return rows.stream()
+                .map(row -> row.stream().map(QueryResult::spelledOut).collect(Collectors.joining("|")))
+                .toList();
+    }
+
+    private static String spelledOut(@Nullable String value) {
+        if (value == null) {
+            return "NULL";
+        }
+        return value.isEmpty() ? "(empty)" : value.replace("\n", "\\n").replace("\r", "\\r");
+    }
+
     /// The lines of a table in psql's style: numbers to the right, other values to the left, NULL as nothing.
     public List<String> aligned() {
         List<List<String>> cells = new ArrayList<>();
         cells.add(Lists.transform(headings, Heading::name));
         rows.forEach(row -> cells.add(row.stream().map(Strings::nullToEmpty).toList()));
         int[] widths = IntStream.range(0, headings.size())
-                .map(column -> cells.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow())
+                .map(column -> cells.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
                 .toArray();
         List<String> lines = new ArrayList<>(Lists.transform(cells, row -> align(row, widths)));
-        lines.add(1, IntStream.of(widths).mapToObj(width -> "-".repeat(width + 2)).collect(Collectors.joining("+")));
+        lines.add(
+                1, IntStream.of(widths).mapToObj(width -> "-".repeat(width + 2)).collect(Collectors.joining("+")));
         return lines;
     }
 

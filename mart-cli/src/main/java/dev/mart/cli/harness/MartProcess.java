@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/// A `mart` command running as a child process. It sees no `MART_` variable but those given.
+/// A `mart` command running as a child process. It sees no `MART_` or `PG` variable but those given.
 public final class MartProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
@@ -31,9 +31,10 @@ public final class MartProcess implements AutoCloseable {
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
 
     public MartProcess(Path launcher, Map<String, String> variables, Object... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(Stream.of(launcher), Stream.of(arguments)).map(String::valueOf).toList());
-        builder.environment().keySet().removeIf(name -> name.startsWith("MART_"));
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(launcher), Stream.of(arguments))
+                .map(String::valueOf)
+                .toList());
+        builder.environment().keySet().removeIf(name -> name.startsWith("MART_") || name.startsWith("PG"));
         builder.environment().putAll(variables);
         process = builder.redirectErrorStream(true).start();
         Thread.ofPlatform().daemon().start(this::readOutput);
@@ -56,6 +57,23 @@ public final class MartProcess implements AutoCloseable {
     /// Waits for the line by which a server says that it is ready.
     public void awaitReady() {
         checkState(await(ready), "mart ended before it was ready:\n%s", output());
+    }
+
+    /// The port that a ready server named for SQL.
+    public int sqlPort() {
+        return portAfter("postgresql://");
+    }
+
+    public int httpPort() {
+        return portAfter("http://");
+    }
+
+    private int portAfter(String scheme) {
+        awaitReady();
+        Matcher url =
+                Pattern.compile(" is ready.*" + scheme + "[^/,\\s]*:(\\d+)").matcher(output());
+        checkState(url.find(), "mart named no %s address:\n%s", scheme, output());
+        return Integer.parseInt(url.group(1));
     }
 
     public int awaitExit() {

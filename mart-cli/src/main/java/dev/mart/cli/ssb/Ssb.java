@@ -6,7 +6,11 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.regex.Pattern;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
 
 /// The benchmark's SQL.
 public final class Ssb {
@@ -21,8 +25,17 @@ public final class Ssb {
 
     /// The 13 queries in order, by their names from "q1.1" to "q4.3".
     public static ImmutableMap<String, String> queries() {
-        return NAMED_QUERY.matcher(read("queries.sql")).results()
+        return NAMED_QUERY
+                .matcher(read("queries.sql"))
+                .results()
                 .collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2)));
+    }
+
+    /// Generates a table's rows straight into a COPY, and gives their number.
+    public static long load(Connection connection, SsbTable table, double scale) throws SQLException, IOException {
+        PGCopyOutputStream copy = new PGCopyOutputStream(connection.unwrap(PGConnection.class), table.copyStatement());
+        SsbGenerator.write(table, scale, copy);
+        return copy.endCopy();
     }
 
     private static String read(String file) {

@@ -1,0 +1,63 @@
+package dev.mart.cli.command;
+
+import com.google.common.io.Closer;
+import com.google.common.net.InetAddresses;
+import dev.mart.cli.client.LocalServer;
+import dev.mart.cli.local.LocalCluster;
+import dev.mart.node.NodeMemory;
+import dev.mart.server.NamingNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/// `mart start`.
+@Command(name = "start", description = "Run ZooKeeper, a naming node and workers in this one process.")
+public final class StartCommand extends ServerCommand {
+    @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ./mart-data.")
+    Path data = Path.of("mart-data");
+
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "How many workers. Default: as many as last time, or 1.")
+    @Nullable
+    Integer workers;
+
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Copies of each fragment, set at the first start. Default: 1.")
+    int replicas = 1;
+
+    @Mixin
+    ClientPorts ports = new ClientPorts();
+
+    @Override
+    String start(Closer resources) throws IOException, InterruptedException {
+        int workerCount = workers != null ? workers : Math.max(1, LocalCluster.workersIn(data));
+        LocalCluster cluster = LocalCluster.start(new LocalCluster.Options(
+                data,
+                workerCount,
+                replicas,
+                address(ports.sql),
+                address(ports.http),
+                Secrets.adminPassword().orElse(null),
+                Secrets.clusterSecret().orElse(null),
+                NodeMemory.ofHeap()));
+        resources.register(cluster::close);
+        NamingNode naming = cluster.naming();
+        String host = listen.isAnyLocalAddress() ? "127.0.0.1" : InetAddresses.toAddrString(listen);
+        resources.register(new LocalServer(host, naming.sqlPort(), naming.httpPort(), cluster.passwordFile())
+                .announce(System.getenv()));
+        return "Mart is ready: postgresql://admin@%s/mart, http://%s, %d %s, data in %s"
+                .formatted(
+                        display(naming.sqlPort()),
+                        display(naming.httpPort()),
+                        workerCount,
+                        workerCount == 1 ? "worker" : "workers",
+                        data.toAbsolutePath());
+    }
+}
