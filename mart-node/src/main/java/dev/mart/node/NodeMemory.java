@@ -3,21 +3,46 @@ package dev.mart.node;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.node.segment.BlockCache;
+import dev.mart.node.segment.Caches;
+import dev.mart.node.segment.DimensionCache;
 
-/// A process's memory, divided between its uses. All the nodes in one process should share one.
+/// A process's memory, divided between its uses. All the nodes in one process should share one. The part that is
+/// not given out is for the garbage collector, and for batches on their way between operators and nodes.
 public final class NodeMemory {
+    private static final int BLOCK_PERCENT = 45;
+    private static final int WORK_PERCENT = 30;
+    private static final int DIMENSION_PERCENT = 10;
+    private static final int HEADER_PERCENT = 2;
+
     private final MemoryBudget work;
+    private final Caches caches;
+
     /// Divides `totalBytes` of the heap.
     public NodeMemory(long totalBytes) {
         checkArgument(totalBytes > 0);
-        work = new MemoryBudget(totalBytes * 30 / 100);
+        long percent = totalBytes / 100;
+        work = new MemoryBudget(WORK_PERCENT * percent);
+        caches = new Caches(
+                new BlockCache(BLOCK_PERCENT * percent),
+                new DimensionCache(DIMENSION_PERCENT * percent),
+                HEADER_PERCENT * percent);
     }
 
     public static NodeMemory ofHeap() {
         return new NodeMemory(Runtime.getRuntime().maxMemory());
     }
+
     /// What queries and writes draw on.
     public MemoryBudget work() {
         return work;
+    }
+
+    public long cachedBlockBytes() {
+        return caches.blocks().usedBytes();
+    }
+
+    Caches caches() {
+        return caches;
     }
 }

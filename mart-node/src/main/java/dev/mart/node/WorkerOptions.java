@@ -1,8 +1,25 @@
 package dev.mart.node;
 
 import dev.mart.common.rpc.ClusterSecret;
+import dev.mart.common.rpc.Network;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /// How to run a worker. Port 0 in `listen` picks a free one.
-public record WorkerOptions(Path data, InetSocketAddress listen, ClusterSecret secret, NodeMemory memory) {}
+///
+/// @param silenceLimit how long another node may be silent before it counts as lost; the same on every node
+/// @param reservedDiskBytes segments are refused if they would leave less than this free
+public record WorkerOptions(
+        Path data,
+        InetSocketAddress listen,
+        ClusterSecret secret,
+        NodeMemory memory,
+        Duration silenceLimit,
+        long reservedDiskBytes) {
+    public static final long DEFAULT_RESERVED_DISK_BYTES = 128 << 20;
+
+    public WorkerOptions(Path data, InetSocketAddress listen, ClusterSecret secret, NodeMemory memory) {
+        this(data, listen, secret, memory, Network.DEFAULT_SILENCE_LIMIT, DEFAULT_RESERVED_DISK_BYTES);
+    }
+}

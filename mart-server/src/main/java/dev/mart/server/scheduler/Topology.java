@@ -10,4 +10,8 @@ import java.util.UUID;
 ///
 /// @param owners for each fragment, the workers that hold it, the usual reader first
 /// @param workers every worker, live or not, at its last known address
-public record Topology(Leadership leader, List<List<UUID>> owners, List<Peer> workers, Set<UUID> live) {}
+public record Topology(Leadership leader, List<List<UUID>> owners, List<Peer> workers, Set<UUID> live) {
+    List<Peer> liveWorkers() {
+        return workers.stream().filter(worker -> live.contains(worker.id())).toList();
+    }
+}

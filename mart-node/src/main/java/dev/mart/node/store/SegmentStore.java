@@ -1,0 +1,236 @@
+package dev.mart.node.store;
+
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Striped;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.message.SegmentData;
+import dev.mart.common.message.SegmentId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.LiveFileMetaData;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.SstFileWriter;
+import org.rocksdb.WriteBatch;
+
+/// A node's segments on disk. A segment is there exactly when its header is, so headers are written last and
+/// deleted first. Any thread may call; damage that RocksDB notices is XX001.
+public final class SegmentStore implements AutoCloseable {
+    /// A segment this large gets a file of its own, which is written once and dropped whole.
+    static final int BULK_BYTES = 256 << 10;
+
+    private final DataFolder folder;
+    private final long reservedBytes;
+    private final Rocks rocks;
+    /// Held by whoever adds or removes a segment, so that two copies of it cannot cross.
+    private final Striped<Lock> changing = Striped.lazyWeakLock(1 << 16);
+
+    /// Writes are refused if they would leave less than `reservedBytes` free, which RocksDB needs to keep working.
+    public SegmentStore(DataFolder folder, long reservedBytes) {
+        this.folder = folder;
+        this.reservedBytes = reservedBytes;
+        rocks = new Rocks(folder);
+        try {
+            dropUnfinishedFiles();
+        } catch (RuntimeException e) {
+            rocks.close();
+            throw e;
+        }
+    }
+
+    /// Returns once the segments are synced. Those already here are left as they are.
+    public void write(List<SegmentData> segments) {
+        checkSpace(segments.stream().mapToLong(SegmentData::bytes).sum());
+        Locks.holding(
+                changing.bulkGet(Lists.transform(segments, SegmentData::id)),
+                () -> put(segments.stream()
+                        .filter(segment -> !contains(segment.id()))
+                        .toList()));
+    }
+
+    /// Puts a sound copy in place of a damaged one.
+    public void replace(SegmentData segment) {
+        checkSpace(segment.bytes());
+        Locks.holding(List.of(changing.get(segment.id())), () -> put(List.of(segment)));
+    }
+
+    /// A segment whose header cannot be read counts as missing, so that it is fetched again.
+    public boolean contains(SegmentId id) {
+        return rocks.use(db -> db.keyExists(rocks.headers, SegmentKeys.header(id)));
+    }
+
+    public byte @Nullable [] header(SegmentId id) {
+        return rocks.<byte @Nullable []>use(db -> db.get(rocks.headers, SegmentKeys.header(id)));
+    }
+
+    /// Fails with XX001 if the block is not there.
+    public byte[] block(SegmentId id, int column) {
+        byte[] key = SegmentKeys.block(id, column);
+        return rocks.use(db -> {
+            byte[] block = db.get(rocks.bulk, key);
+            block = block != null ? block : db.get(rocks.blocks, key);
+            if (block == null) {
+                throw SqlError.of(SqlState.DATA_CORRUPTED, "segment %s has lost its block %d", id, column);
+            }
+            return block;
+        });
+    }
+
+    public List<SegmentId> list() {
+        return rocks.use(db -> {
+            List<SegmentId> ids = new ArrayList<>();
+            try (RocksIterator keys = db.newIterator(rocks.headers)) {
+                for (keys.seekToFirst(); keys.isValid(); keys.next()) {
+                    ids.add(SegmentKeys.segmentOf(keys.key()));
+                }
+                keys.status();
+            }
+            return ids;
+        });
+    }
+
+    public void delete(List<SegmentId> ids) {
+        Locks.holding(
+                changing.bulkGet(ids),
+                () -> rocks.use(db -> {
+                    try (WriteBatch batch = new WriteBatch();
+                            RocksIterator keys = db.newIterator(rocks.blocks)) {
+                        for (SegmentId id : ids) {
+                            batch.delete(rocks.headers, SegmentKeys.header(id));
+                            for (keys.seek(SegmentKeys.block(id, 0));
+                                    keys.isValid()
+                                            && SegmentKeys.segmentOf(keys.key()).equals(id);
+                                    keys.next()) {
+                                batch.delete(rocks.blocks, keys.key());
+                            }
+                        }
+                        db.write(rocks.synced, batch);
+                    }
+                    dropFiles(db, ids);
+                    return ids;
+                }));
+    }
+
+    /// The size of the store's tables, with the writes that have yet to reach one.
+    public long storedBytes() {
+        return rocks.use(db -> db.getAggregatedLongProperty("rocksdb.live-sst-files-size")
+                + db.getAggregatedLongProperty("rocksdb.cur-size-all-mem-tables"));
+    }
+
+    private void put(List<SegmentData> segments) {
+        if (segments.isEmpty()) {
+            return;
+        }
+        rocks.use(db -> {
+            ingest(db, segments.stream().filter(SegmentStore::isBulk).toList());
+            try (WriteBatch batch = new WriteBatch()) {
+                for (SegmentData segment : segments) {
+                    for (int column = 0;
+                            !isBulk(segment) && column < segment.blocks().size();
+                            column++) {
+                        batch.put(
+                                rocks.blocks,
+                                SegmentKeys.block(segment.id(), column),
+                                segment.blocks().get(column));
+                    }
+                    batch.put(rocks.headers, SegmentKeys.header(segment.id()), segment.header());
+                }
+                db.write(rocks.synced, batch);
+            }
+            return segments;
+        });
+    }
+
+    private static boolean isBulk(SegmentData segment) {
+        return segment.bytes() >= BULK_BYTES;
+    }
+
+    private void ingest(RocksDB db, List<SegmentData> segments) throws RocksDBException, IOException {
+        if (segments.isEmpty()) {
+            return;
+        }
+        List<Path> files = new ArrayList<>();
+        try (EnvOptions env = new EnvOptions()) {
+            for (SegmentData segment : segments) {
+                files.add(folder.scratch().resolve(UUID.randomUUID() + ".sst"));
+                try (SstFileWriter writer = new SstFileWriter(env, rocks.bulkFileOptions)) {
+                    writer.open(files.getLast().toString());
+                    for (int column = 0; column < segment.blocks().size(); column++) {
+                        writer.put(
+                                SegmentKeys.block(segment.id(), column),
+                                segment.blocks().get(column));
+                    }
+                    writer.finish(); // Syncs the file.
+                }
+            }
+            // With no earlier copy to overlap, each file goes to the last level, from where it can be dropped.
+            dropFiles(db, Lists.transform(segments, SegmentData::id));
+            db.ingestExternalFile(rocks.bulk, Lists.transform(files, Path::toString), rocks.moveIn);
+        } finally {
+            for (Path file : files) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    private void dropFiles(RocksDB db, List<SegmentId> ids) throws RocksDBException {
+        List<byte[]> ranges = new ArrayList<>();
+        for (SegmentId id : ids) {
+            ranges.add(SegmentKeys.block(id, 0));
+            ranges.add(SegmentKeys.afterBlocks(id));
+        }
+        if (!ranges.isEmpty()) {
+            db.deleteFilesInRanges(rocks.bulk, ranges, true);
+        }
+    }
+
+    /// Drops the files that a crash left without a header. One whose header is only unreadable stays.
+    private void dropUnfinishedFiles() {
+        rocks.use(db -> {
+            List<SegmentId> unfinished = new ArrayList<>();
+            for (LiveFileMetaData file : db.getLiveFilesMetaData()) {
+                if (Arrays.equals(file.columnFamilyName(), rocks.bulk.getName())) {
+                    SegmentId id = SegmentKeys.segmentOf(file.smallestKey());
+                    if (isSurelyAbsent(id)) {
+                        unfinished.add(id);
+                    }
+                }
+            }
+            dropFiles(db, unfinished);
+            return unfinished;
+        });
+    }
+
+    private boolean isSurelyAbsent(SegmentId id) {
+        try {
+            return header(id) == null;
+        } catch (SqlError _) {
+            return false;
+        }
+    }
+
+    private void checkSpace(long bytes) {
+        long free = folder.freeBytes();
+        if (free - bytes < reservedBytes) {
+            throw SqlError.of(SqlState.DISK_FULL, "the disk of node %s is full", folder.id())
+                    .detail("Folder \"%s\" has %d MB free, and %d MB must stay free."
+                            .formatted(folder, free >> 20, reservedBytes >> 20))
+                    .hint("Drop tables, enlarge the disk, or add a worker.");
+        }
+    }
+
+    @Override
+    public void close() {
+        rocks.close();
+    }
+}
