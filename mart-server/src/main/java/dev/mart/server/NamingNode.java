@@ -1,30 +1,69 @@
 package dev.mart.server;
 
+import com.google.common.io.Closer;
+import dev.mart.server.auth.AdminPassword;
+import dev.mart.server.auth.Passwords;
+import dev.mart.server.auth.ScramVerifier;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.http.HttpListener;
+import dev.mart.server.pgwire.SqlListener;
+import dev.mart.server.planner.Planner;
+import dev.mart.server.session.Sessions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /// A naming node: the database, and the listeners through which clients reach it.
 public final class NamingNode implements AutoCloseable {
+    private final Closer parts;
     private final Database database;
+    private final Sessions sessions;
+    private final SqlListener sql;
     private final HttpListener http;
 
-    private NamingNode(Database database, HttpListener http) {
-        this.database = database;
-        this.http = http;
+    private NamingNode(NamingOptions options, Closer parts) throws IOException {
+        this.parts = parts;
+        Planner planner = new Planner();
+        Thread.ofPlatform().daemon().name("warm-up").start(planner::warmUp);
+        database = Database.start(options.database());
+        parts.register(database::close);
+        database.createUserIfAbsent(AdminPassword.USER, () -> firstVerifier(options));
+        sessions = new Sessions(database, planner);
+        parts.register(sessions::close);
+        Passwords passwords = new Passwords(database::passwordVerifier);
+        sql = new SqlListener(options.sql(), sessions, passwords);
+        parts.register(sql::close);
+        http = HttpListener.start(options.http().getHostString(), options.http().getPort(), database::isReady);
+        parts.register(http::close);
     }
 
     /// Waits for ZooKeeper, and returns once both ports are open. SQL is served when [#isReady].
     public static NamingNode start(NamingOptions options) throws IOException {
-        Database database = Database.start(options.database());
-        return new NamingNode(
-                database,
-                HttpListener.start(
-                        options.http().getHostString(), options.http().getPort(), database::isReady));
+        Closer parts = Closer.create();
+        try {
+            return new NamingNode(options, parts);
+        } catch (IOException | RuntimeException e) {
+            try (parts) {
+                throw e;
+            }
+        }
+    }
+
+    private static String firstVerifier(NamingOptions options) {
+        String given = options.adminPassword();
+        return ScramVerifier.of(
+                        given != null
+                                ? given
+                                : AdminPassword.generate(
+                                        options.database().node().data()))
+                .encode();
     }
 
     public Database database() {
         return database;
+    }
+
+    public Sessions sessions() {
+        return sessions;
     }
 
     public boolean isReady() {
@@ -32,16 +71,20 @@ public final class NamingNode implements AutoCloseable {
     }
 
     public int sqlPort() {
-        return 0;
+        return sql.port();
     }
 
     public int httpPort() {
         return http.port();
     }
 
+    /// Ends the sessions, then stops the database.
     @Override
     public void close() {
-        http.close();
-        database.close();
+        try {
+            parts.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

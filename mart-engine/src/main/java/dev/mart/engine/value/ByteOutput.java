@@ -36,6 +36,11 @@ public final class ByteOutput {
         size = 0;
     }
 
+    /// Keeps only the first `newSize` of the bytes written.
+    public void truncate(int newSize) {
+        size = Math.min(size, newSize);
+    }
+
     public void writeByte(int value) {
         int at = claim(1);
         bytes[at] = (byte) value;

@@ -16,6 +16,8 @@ import org.slf4j.LoggerFactory;
 
 /// The password that Mart makes up for the first administrator when none is given.
 public final class AdminPassword {
+    public static final String USER = "admin";
+
     private static final Logger LOG = LoggerFactory.getLogger(AdminPassword.class);
     private static final int RANDOM_BYTES = 18;
 

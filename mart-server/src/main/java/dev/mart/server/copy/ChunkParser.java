@@ -1,0 +1,138 @@
+package dev.mart.server.copy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.engine.value.TextInput;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
+import dev.mart.engine.vector.VectorBuilder;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Parses chunks straight into vectors, one for each field. Each lane has its own.
+final class ChunkParser {
+    /// A chunk's rows, from `lines` lines. If there is a `fault`, it is on the last of those lines.
+    record Parsed(
+            Batch rows,
+            int lines,
+            boolean sawEndMarker,
+            @Nullable Fault fault) {}
+
+    /// What is wrong with a line. `place` follows the line's number in the error's context.
+    record Fault(SqlError error, String place) {}
+
+    private final CopyFormat format;
+    private final TableRows table;
+    private final List<ColumnDefinition> columns;
+    private final TextInput[] inputs;
+    private final Fields fields;
+
+    /// The field that is being converted, or -1.
+    private int converting;
+
+    ChunkParser(CopyFormat format, TableRows table, ZoneId zone) {
+        this.format = format;
+        this.table = table;
+        columns = table.givenColumns();
+        inputs = columns.stream()
+                .map(column -> TextInput.of(column.type(), zone))
+                .toArray(TextInput[]::new);
+        fields = new Fields(format, inputs.length);
+    }
+
+    Parsed parse(Chunker.Chunk chunk) {
+        boolean hasHeader = chunk.number() == 0 && format.header() != CopyFormat.Header.NONE;
+        // Builders of exactly the right size hand over their arrays without a copy.
+        int expectedRows = Math.min(
+                Words.count(chunk.bytes(), 0, chunk.size(), chunk.newline().lastByte()),
+                chunk.size() / Math.max(inputs.length, 1));
+        VectorBuilder[] builders = columns.stream()
+                .map(column -> VectorBuilder.of(column.type().layout(), expectedRows))
+                .toArray(VectorBuilder[]::new);
+        LineReader lines = new LineReader(format, fields, chunk);
+        converting = -1;
+        try {
+            if (hasHeader) {
+                readHeader(lines);
+            }
+            int rows = 0;
+            while (lines.advance()) {
+                rows++;
+                if (!readRow(lines.split(), builders)) {
+                    table.checkNotNull(build(builders, rows).slice(rows - 1, rows));
+                }
+            }
+            return new Parsed(build(builders, rows), lines.lineNumber(), lines.sawEndMarker(), null);
+        } catch (SqlError e) {
+            String place = converting < 0
+                    ? lines.quoteLine()
+                    : ", column " + columns.get(converting).name()
+                            + LineReader.quote(fields.bytes(), fields.start(converting), fields.end(converting));
+            return new Parsed(new Batch(List.of(), 0), Math.max(lines.lineNumber(), 1), false, new Fault(e, place));
+        }
+    }
+
+    /// Returns false if the row leaves a NOT NULL column without a value.
+    private boolean readRow(Fields line, VectorBuilder[] builders) {
+        int count = line.count();
+        if (count > inputs.length) {
+            throw badFormat("extra data after last expected column");
+        }
+        boolean complete = !table.omitsRequiredColumn();
+        byte[] bytes = line.bytes();
+        for (int i = 0; i < count; i++) {
+            if (line.isNull(i)) {
+                builders[i].appendNull();
+                complete &= !columns.get(i).notNull();
+            } else {
+                converting = i;
+                inputs[i].read(bytes, line.start(i), line.end(i), builders[i]);
+            }
+        }
+        converting = -1;
+        if (count < inputs.length) {
+            throw badFormat("missing data for column \"" + columns.get(count).name() + "\"");
+        }
+        return complete;
+    }
+
+    private void readHeader(LineReader lines) {
+        boolean present = lines.advance();
+        if (format.header() != CopyFormat.Header.MATCH) {
+            return;
+        }
+        if (present) {
+            lines.split();
+        } else {
+            fields.split(new byte[0], 0, 0);
+        }
+        if (fields.count() != inputs.length) {
+            throw badFormat(
+                    "wrong number of fields in header line: got " + fields.count() + ", expected " + inputs.length);
+        }
+        for (int i = 0; i < inputs.length; i++) {
+            String name = new String(fields.bytes(), fields.start(i), fields.end(i) - fields.start(i), UTF_8);
+            if (fields.isNull(i) || !name.equals(columns.get(i).name())) {
+                String got = fields.isNull(i)
+                        ? "null value (\"" + new String(format.nullText(), UTF_8) + "\")"
+                        : '"' + name + '"';
+                throw badFormat("column name mismatch in header line field " + (i + 1) + ": got " + got
+                        + ", expected \"" + columns.get(i).name() + '"');
+            }
+        }
+    }
+
+    private static Batch build(VectorBuilder[] builders, int rows) {
+        return new Batch(
+                Arrays.stream(builders).<Vector>map(VectorBuilder::build).toList(), rows);
+    }
+
+    private static SqlError badFormat(String message) {
+        return SqlError.of(SqlState.BAD_COPY_FILE_FORMAT, "%s", message);
+    }
+}

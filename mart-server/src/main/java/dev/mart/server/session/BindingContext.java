@@ -1,0 +1,20 @@
+package dev.mart.server.session;
+
+import dev.mart.server.settings.SessionSettings;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.SessionContext;
+import java.time.Instant;
+
+/// The session as the binder sees it, for one statement.
+record BindingContext(SessionSettings settings, int processId, Instant transactionStart, Instant statementStart)
+        implements SessionContext {
+    @Override
+    public String setting(String name) {
+        return settings.show(Settings.named(name));
+    }
+
+    @Override
+    public String user() {
+        return settings.get(Settings.SESSION_AUTHORIZATION);
+    }
+}

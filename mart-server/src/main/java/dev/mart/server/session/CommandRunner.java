@@ -1,0 +1,113 @@
+package dev.mart.server.session;
+
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
+import dev.mart.server.settings.SessionSettings;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.Command;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/// Hands each command of one session to what runs it.
+final class CommandRunner {
+    private final TransactionBlock block;
+    private final SessionSettings settings;
+    private final Queries queries;
+    private final DataCommands data;
+    private final SchemaCommands schema;
+    private final SessionCommands session;
+
+    CommandRunner(Sessions sessions, TransactionBlock block, SessionSettings settings, Client client, Notices notices) {
+        this.block = block;
+        this.settings = settings;
+        queries = new Queries(sessions.planner(), settings, notices);
+        schema = new SchemaCommands(notices);
+        data = new DataCommands(queries, schema, settings, client);
+        session = new SessionCommands(block, settings, sessions.settings(), client, notices);
+    }
+
+    /// Empty for a command that returns no rows.
+    static Optional<List<Column>> columnsOf(Command command) {
+        return switch (command) {
+            case Command.Query(PlanNode plan) -> Optional.of(plan.columns());
+            case Command.Explain _ -> textColumns("QUERY PLAN");
+            case Command.Show(String name) ->
+                name == null
+                        ? textColumns("name", "setting", "description")
+                        : textColumns(Settings.named(name).name());
+            default -> Optional.empty();
+        };
+    }
+
+    Outcome run(Command command, Run run) {
+        return switch (command) {
+            case Command.Query(PlanNode plan) -> {
+                block.noteQuery();
+                Queries.Planned query = queries.plan(plan, run);
+                yield new Outcome.Rows(query::run, rows -> "SELECT " + rows);
+            }
+            case Command.Explain explain -> {
+                block.noteQuery();
+                if (explain.analyze() && !(explain.command() instanceof Command.Query)) {
+                    startWriting(explain.command() instanceof Command.Insert ? "INSERT" : "CREATE TABLE AS", run);
+                }
+                yield Outcome.ofText(
+                        "EXPLAIN",
+                        data.explain(explain, run).stream().map(List::of).toList());
+            }
+            case Command.CopyTo copy -> {
+                block.noteQuery();
+                yield new Outcome.Done("COPY " + data.copyTo(copy, run));
+            }
+            case Command.Insert insert -> write("INSERT", run, () -> "INSERT 0 " + data.insert(insert, run));
+            case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
+            case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
+            case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
+            case Command.DropTables drop -> define("DROP TABLE", run, () -> schema.drop(drop, run));
+            case Command.Begin begin -> done(begin.start() ? "START TRANSACTION" : "BEGIN", () -> session.begin(begin));
+            case Command.Commit _, Command.Rollback _ ->
+                throw new IllegalStateException("a portal ends its transaction by itself");
+            case Command.Set set -> done("SET", () -> session.set(set));
+            case Command.Reset reset -> done("RESET", () -> session.reset(reset));
+            case Command.Show show -> Outcome.ofText("SHOW", session.show(show));
+            case Command.AlterSystem alter -> done("ALTER SYSTEM", () -> session.alterSystem(alter));
+            case Command.Deallocate deallocate ->
+                done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
+            case Command.DiscardAll _ -> done("DISCARD ALL", session::discardAll);
+        };
+    }
+
+    private Outcome define(String tag, Run run, Runnable change) {
+        startWriting(tag, run);
+        return done(tag, change);
+    }
+
+    private Outcome write(String statement, Run run, Supplier<String> tag) {
+        startWriting(statement, run);
+        return new Outcome.Done(tag.get());
+    }
+
+    private void startWriting(String statement, Run run) {
+        if (settings.get(Settings.READ_ONLY)) {
+            throw SqlError.of(
+                    SqlState.READ_ONLY_SQL_TRANSACTION, "cannot execute %s in a read-only transaction", statement);
+        }
+        block.noteQuery();
+        run.cancellation().onCancel(run.transaction()::cancel);
+    }
+
+    private static Outcome done(String tag, Runnable action) {
+        action.run();
+        return new Outcome.Done(tag);
+    }
+
+    private static Optional<List<Column>> textColumns(String... names) {
+        return Optional.of(
+                Arrays.stream(names).map(name -> new Column(name, SqlType.TEXT)).toList());
+    }
+}

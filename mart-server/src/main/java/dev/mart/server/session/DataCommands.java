@@ -1,0 +1,163 @@
+package dev.mart.server.session;
+
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Values;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.Value;
+import dev.mart.engine.expression.ConstantFolder;
+import dev.mart.engine.flow.Sink;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
+import dev.mart.engine.vector.VectorBuilder;
+import dev.mart.server.cluster.Transaction;
+import dev.mart.server.copy.CopyFormat;
+import dev.mart.server.copy.CopyLoader;
+import dev.mart.server.copy.CopyTarget;
+import dev.mart.server.copy.CopyWriter;
+import dev.mart.server.settings.SessionSettings;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.Command;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// Runs the commands that move rows into and out of tables.
+final class DataCommands {
+    private final Queries queries;
+    private final SchemaCommands schema;
+    private final SessionSettings settings;
+    private final Client client;
+
+    DataCommands(Queries queries, SchemaCommands schema, SessionSettings settings, Client client) {
+        this.queries = queries;
+        this.schema = schema;
+        this.settings = settings;
+        this.client = client;
+    }
+
+    long insert(Command.Insert insert, Run run) {
+        Appender appender = new Appender(insert.table(), run.transaction());
+        constantRows(insert.rows(), run.parameters())
+                .ifPresentOrElse(
+                        appender::accept, () -> queries.plan(insert.rows(), run).run(appender));
+        return appender.endStatement();
+    }
+
+    /// Returns the tag.
+    String createTableAs(Command.CreateTableAs command, Run run) {
+        if (!schema.createTable(command.create(), run) || !command.withData()) {
+            return "CREATE TABLE AS";
+        }
+        return "SELECT " + insert(new Command.Insert(command.create().table(), command.rows()), run);
+    }
+
+    long copyFrom(Command.CopyFrom copy, Run run) {
+        CopyLoader loader = new CopyLoader(copy, settings.get(Settings.TIME_ZONE), run.cancellation());
+        Appender appender = new Appender(copy.table(), run.transaction());
+        loader.load(
+                client.copyIn(copy.columns().size(), run.cancellation()),
+                run.transaction().memory(),
+                appender::accept);
+        return appender.endStatement();
+    }
+
+    long copyTo(Command.CopyTo copy, Run run) {
+        List<Column> columns = copy.rows().columns();
+        CopyFormat format = CopyFormat.forWriting(copy.options(), Lists.transform(columns, Column::name));
+        Queries.Planned query = queries.plan(copy.rows(), run);
+        CopyTarget target = client.copyOut(columns.size(), run.cancellation());
+        CopyWriter writer = new CopyWriter(format, columns, settings.get(Settings.TIME_ZONE), target);
+        query.run(writer);
+        target.finish();
+        return writer.rows();
+    }
+
+    List<String> explain(Command.Explain explain, Run run) {
+        return switch (explain.command()) {
+            case Command.Query(PlanNode plan) ->
+                explain.analyze() ? queries.analyze(plan, run, _ -> true) : queries.explain(plan, run);
+            case Command.Insert insert -> explainInsert(insert, explain.analyze(), run);
+            case Command.CreateTableAs(Command.CreateTable create, PlanNode rows, boolean withData) ->
+                explainInsert(
+                        new Command.Insert(create.table(), rows),
+                        explain.analyze() && schema.createTable(create, run) && withData,
+                        run);
+            default -> throw SqlError.unsupported("EXPLAIN of this statement");
+        };
+    }
+
+    private List<String> explainInsert(Command.Insert insert, boolean analyze, Run run) {
+        List<String> lines =
+                new ArrayList<>(List.of("Insert into " + insert.table().qualifiedName()));
+        if (analyze) {
+            Appender appender = new Appender(insert.table(), run.transaction());
+            lines.addAll(queries.analyze(insert.rows(), run, appender));
+            appender.endStatement();
+        } else {
+            lines.addAll(queries.explain(insert.rows(), run));
+        }
+        return lines;
+    }
+
+    /// The rows of a VALUES that folds to constants. They need no plan, which is what makes batches of INSERTs quick.
+    private static Optional<Batch> constantRows(PlanNode rows, List<Value> parameters) {
+        if (!(rows instanceof Values values) || values.rows().isEmpty()) {
+            return Optional.empty();
+        }
+        List<Vector> columns = new ArrayList<>(values.columns().size());
+        for (Column column : values.columns()) {
+            VectorBuilder builder =
+                    VectorBuilder.of(column.type().layout(), values.rows().size());
+            for (List<Expression> row : values.rows()) {
+                Expression expression = row.get(columns.size());
+                if (!isSelfContained(expression)
+                        || !(ConstantFolder.fold(expression, parameters) instanceof Expression.Constant constant)) {
+                    return Optional.empty();
+                }
+                builder.append(constant.value());
+            }
+            columns.add(builder.build());
+        }
+        return Optional.of(new Batch(columns, values.rows().size()));
+    }
+
+    /// Whether the expression is of the plain kinds that cannot hold a subquery, which only the planner can deal with.
+    private static boolean isSelfContained(Expression expression) {
+        return expression instanceof Expression.Constant
+                || expression instanceof Expression.Parameter
+                || (expression instanceof Expression.Cast cast && isSelfContained(cast.operand()));
+    }
+
+    /// Appends one statement's rows to a table, from any number of threads.
+    private static final class Appender implements Sink {
+        private final TableDefinition table;
+        private final Transaction transaction;
+        private final AtomicLong rows = new AtomicLong();
+
+        Appender(TableDefinition table, Transaction transaction) {
+            this.table = table;
+            this.transaction = transaction;
+        }
+
+        @CanIgnoreReturnValue
+        @Override
+        public boolean accept(Batch batch) {
+            transaction.append(table, batch);
+            rows.addAndGet(batch.size());
+            return true;
+        }
+
+        /// Returns the number of rows.
+        @CanIgnoreReturnValue
+        long endStatement() {
+            transaction.finishAppend(table);
+            return rows.get();
+        }
+    }
+}

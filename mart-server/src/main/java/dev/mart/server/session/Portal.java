@@ -1,0 +1,134 @@
+package dev.mart.server.session;
+
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.Value;
+import dev.mart.engine.flow.Cancellation;
+import dev.mart.engine.flow.Sink;
+import dev.mart.server.cluster.Snapshot;
+import dev.mart.server.sql.Command;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// A statement with its parameters' values, and how far it has run. It reads the catalog as of its first execution.
+public final class Portal implements AutoCloseable {
+    public static final long ALL_ROWS = Long.MAX_VALUE;
+
+    private final Prepared prepared;
+    private final List<Value> parameters;
+    private final TransactionBlock block;
+    private final Cancellation cancellation = new Cancellation();
+    private @Nullable Snapshot snapshot;
+    private @Nullable Outcome outcome;
+    private @Nullable Cursor cursor;
+    private boolean exhausted;
+    private boolean closed;
+
+    Portal(Prepared prepared, List<Value> parameters, TransactionBlock block) {
+        this.prepared = prepared;
+        this.parameters = parameters;
+        this.block = block;
+        block.opened(this);
+    }
+
+    /// Whether there is no statement to run.
+    public boolean isEmpty() {
+        return prepared.isEmpty();
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public Optional<List<Column>> columns() {
+        return prepared.columns();
+    }
+
+    Prepared prepared() {
+        return prepared;
+    }
+
+    Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /// See [Session#execute].
+    Optional<String> execute(
+            CommandRunner commands, BindingContext context, long maxRows, Function<List<Column>, Sink> sinks) {
+        if (outcome instanceof Outcome.Done) {
+            throw SqlError.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "portal cannot be run again");
+        }
+        if (outcome == null) {
+            outcome = start(commands, context);
+        }
+        Optional<String> tag = switch (outcome) {
+            case Outcome.Done(String done) -> Optional.of(done);
+            case Outcome.Rows rows -> {
+                long count = exhausted
+                        ? 0
+                        : send(rows.producer(), maxRows, sinks.apply(columns().orElseThrow()));
+                yield count == maxRows
+                        ? Optional.empty()
+                        : Optional.of(rows.tag().apply(count));
+            }
+        };
+        if (tag.isPresent()) {
+            exhausted = true;
+            release();
+        }
+        return tag;
+    }
+
+    private Outcome start(CommandRunner commands, BindingContext context) {
+        if (prepared.endsTransaction()) {
+            return new Outcome.Done(block.finish(prepared.bind(Catalog.EMPTY, context) instanceof Command.Commit));
+        }
+        Snapshot opened = block.transaction().snapshot();
+        snapshot = opened;
+        Command command = prepared.bind(opened.catalog(), context);
+        if (parameters.size() < prepared.parameterTypes().size()) {
+            throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", parameters.size() + 1);
+        }
+        return commands.run(command, new Run(block.transaction(), opened, parameters, cancellation));
+    }
+
+    private long send(Consumer<Sink> producer, long maxRows, Sink sink) {
+        if (cursor == null && maxRows == ALL_ROWS) {
+            LongAdder count = new LongAdder();
+            producer.accept(batch -> {
+                count.add(batch.size());
+                return sink.accept(batch);
+            });
+            return count.sum();
+        }
+        if (cursor == null) {
+            cursor = Cursor.start(producer, cancellation);
+        }
+        return cursor.fetch(maxRows, sink);
+    }
+
+    private void release() {
+        if (cursor != null) {
+            cursor.close();
+            cursor = null;
+        }
+        if (snapshot != null) {
+            snapshot.close();
+            snapshot = null;
+        }
+    }
+
+    /// Stops the query if it is still running, and waits until it has.
+    @Override
+    public void close() {
+        closed = true;
+        block.closed(this);
+        release();
+    }
+}

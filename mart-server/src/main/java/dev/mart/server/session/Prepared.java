@@ -1,0 +1,93 @@
+package dev.mart.server.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.Binder;
+import dev.mart.server.sql.BoundStatement;
+import dev.mart.server.sql.Command;
+import dev.mart.server.sql.ParsedStatement;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// A parsed statement that can run many times. Its first binding fixes the types of its parameters and its result;
+/// it is bound again whenever something that its meaning depends on has changed.
+public final class Prepared {
+    /// The message of the 0A000 that follows DDL which changed a statement's result.
+    public static final String RESULT_CHANGED = "cached plan must not change result type";
+
+    /// What text with no statement in it becomes.
+    static final Prepared EMPTY = new Prepared("", null, List.of());
+
+    private record Circumstances(Object definitions, String searchPath, ZoneId zone) {}
+
+    private record Binding(BoundStatement statement, Circumstances circumstances, Optional<List<Column>> columns) {}
+
+    private final String sql;
+    private final @Nullable ParsedStatement statement;
+    private final List<@Nullable SqlType> declaredTypes;
+    private @Nullable Binding latest;
+
+    Prepared(String sql, @Nullable ParsedStatement statement, List<@Nullable SqlType> declaredTypes) {
+        this.sql = sql;
+        this.statement = statement;
+        this.declaredTypes = declaredTypes;
+    }
+
+    public List<SqlType> parameterTypes() {
+        return latest == null ? List.of() : latest.statement().parameterTypes();
+    }
+
+    /// Empty if the statement returns no rows.
+    public Optional<List<Column>> columns() {
+        return latest == null ? Optional.empty() : latest.columns();
+    }
+
+    /// The text that the statement came in, with any others of its script.
+    String sql() {
+        return sql;
+    }
+
+    boolean isEmpty() {
+        return statement == null;
+    }
+
+    boolean endsTransaction() {
+        return statement != null && statement.endsTransaction();
+    }
+
+    Command bind(Catalog catalog, BindingContext context) {
+        Circumstances now = new Circumstances(
+                catalog.definitions(),
+                context.settings().get(Settings.SEARCH_PATH),
+                context.settings().get(Settings.TIME_ZONE));
+        if (latest != null
+                && isReusable(latest.statement())
+                && latest.circumstances().equals(now)) {
+            return latest.statement().command();
+        }
+        List<@Nullable SqlType> types =
+                latest == null ? declaredTypes : new ArrayList<@Nullable SqlType>(parameterTypes());
+        BoundStatement bound = Binder.bind(requireNonNull(statement), catalog, types, context);
+        Optional<List<Column>> columns = CommandRunner.columnsOf(bound.command());
+        if (latest != null && !columns.equals(latest.columns())) {
+            throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
+        }
+        latest = new Binding(bound, now, columns);
+        return bound.command();
+    }
+
+    /// Other commands are rare, and those that create something need a fresh id each time.
+    private static boolean isReusable(BoundStatement bound) {
+        return bound.reusable()
+                && (bound.command() instanceof Command.Query || bound.command() instanceof Command.Insert);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.mart.server.session;
+
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
+import dev.mart.engine.flow.Sink;
+import dev.mart.server.cluster.Snapshot;
+import dev.mart.server.settings.SessionSettings;
+import dev.mart.server.settings.Setting;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.ParsedStatement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One client's use of the database. Except where it says otherwise, only the client's own thread calls it. After
+/// anything has thrown, that thread must call [#fail].
+public final class Session implements AutoCloseable {
+    private final Sessions sessions;
+    private final int processId;
+    private final int cancelKey;
+    private final SessionSettings settings;
+    private final Notices notices;
+    private final TransactionBlock block;
+    private final CommandRunner commands;
+    private final Watchdog watchdog;
+
+    Session(Sessions sessions, int processId, int cancelKey, SessionSettings settings, Client client) {
+        this.sessions = sessions;
+        this.processId = processId;
+        this.cancelKey = cancelKey;
+        this.settings = settings;
+        notices = new Notices(client, settings);
+        block = new TransactionBlock(sessions.database(), settings, notices);
+        commands = new CommandRunner(sessions, block, settings, client, notices);
+        watchdog = new Watchdog(sessions.timer());
+    }
+
+    /// Runs the statements of a script, and returns how many there were. Unless they say otherwise they are one
+    /// transaction, which commits before the last is reported complete.
+    public int run(String sql, Results results) {
+        List<ParsedStatement> statements = sessions.parse(sql);
+        for (int i = 0; i < statements.size(); i++) {
+            String tag;
+            try (Portal portal = bind(new Prepared(sql, statements.get(i), List.of()), List.of())) {
+                block.setInScript(statements.size() > 1);
+                tag = execute(portal, Portal.ALL_ROWS, results::rows).orElseThrow();
+            }
+            if (i == statements.size() - 1) {
+                sync();
+            }
+            results.complete(tag);
+        }
+        if (statements.isEmpty()) {
+            sync();
+        }
+        return statements.size();
+    }
+
+    /// A parameter whose type is null, or not given, takes its type from where it is used.
+    public Prepared prepare(String sql, List<@Nullable SqlType> parameterTypes) {
+        List<ParsedStatement> statements = sessions.parse(sql);
+        if (statements.size() > 1) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "cannot insert multiple commands into a prepared statement");
+        }
+        if (statements.isEmpty()) {
+            return Prepared.EMPTY;
+        }
+        Prepared prepared = new Prepared(sql, statements.getFirst(), parameterTypes);
+        block.admit(prepared);
+        try (Snapshot snapshot =
+                prepared.endsTransaction() ? null : block.transaction().snapshot()) {
+            var _ = prepared.bind(snapshot == null ? Catalog.EMPTY : snapshot.catalog(), context());
+        }
+        return prepared;
+    }
+
+    /// The portal lasts until it is closed or its transaction ends.
+    public Portal bind(Prepared prepared, List<Value> parameters) {
+        block.admit(prepared);
+        return new Portal(prepared, parameters, block);
+    }
+
+    /// Runs a portal until it has given `maxRows` more rows, to the sink that `sinks` makes for its columns. Returns
+    /// the command's tag, or nothing if it stopped at that limit.
+    public Optional<String> execute(Portal portal, long maxRows, Function<List<Column>, Sink> sinks) {
+        block.admit(portal.prepared());
+        Supplier<Optional<String>> work = () -> portal.execute(commands, context(), maxRows, sinks);
+        try {
+            // A cancellation that came too late to stop a commit must not make it look failed.
+            return portal.prepared().endsTransaction()
+                    ? work.get()
+                    : watchdog.watch(portal.cancellation(), settings.get(Settings.STATEMENT_TIMEOUT), work);
+        } finally {
+            notices.deliver();
+        }
+    }
+
+    /// Commits, unless BEGIN has opened a block.
+    public void sync() {
+        block.endImplicit();
+    }
+
+    /// Rolls the transaction back. If BEGIN opened it, only COMMIT and ROLLBACK are taken from now on.
+    public void fail() {
+        block.fail();
+    }
+
+    public TransactionStatus status() {
+        return block.status();
+    }
+
+    public String show(Setting<?> setting) {
+        return settings.show(setting);
+    }
+
+    public ZoneId zone() {
+        return settings.get(Settings.TIME_ZONE);
+    }
+
+    /// How long the client may now stay silent; zero for ever.
+    public Duration idleTimeout() {
+        return status() == TransactionStatus.IDLE ? Duration.ZERO : settings.get(Settings.IDLE_IN_TRANSACTION_TIMEOUT);
+    }
+
+    public int processId() {
+        return processId;
+    }
+
+    /// The secret that a cancel request must hold.
+    public int cancelKey() {
+        return cancelKey;
+    }
+
+    /// Cancels the running statement, if there is one. Any thread may call it.
+    public void cancel() {
+        watchdog.cancel(Watchdog.cancelledByUser());
+    }
+
+    /// Cancels the running statement and every later one. Any thread may call it.
+    public void terminate(SqlError reason) {
+        watchdog.terminate(reason);
+    }
+
+    /// Throws if the running statement was cancelled. Any thread may call it.
+    public void checkCancelled() {
+        watchdog.check();
+    }
+
+    @Override
+    public void close() {
+        try {
+            block.fail();
+        } finally {
+            sessions.closed(this);
+        }
+    }
+
+    private BindingContext context() {
+        return new BindingContext(settings, processId, block.startTime(), Instant.now());
+    }
+}
