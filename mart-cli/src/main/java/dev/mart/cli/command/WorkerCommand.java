@@ -36,8 +36,9 @@ public final class WorkerCommand extends ServerCommand {
 
     @Override
     String start(Closer resources) {
-        Worker worker = WorkerNode.start(nodeOptions(data, port), zooKeeper, join);
-        resources.register(worker::close);
+        WorkerNode node = WorkerNode.start(nodeOptions(data, port), zooKeeper, join);
+        resources.register(node::close);
+        Worker worker = node.worker();
         return "Worker %s is ready at %s".formatted(worker.id(), display(worker.port()));
     }
 }

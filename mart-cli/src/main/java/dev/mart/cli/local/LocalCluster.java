@@ -78,7 +78,7 @@ public final class LocalCluster implements AutoCloseable {
     private final Options options;
     private final FolderLock lock;
     private final ClusterSecret secret;
-    private final Map<Integer, Worker> workers = new ConcurrentSkipListMap<>();
+    private final Map<Integer, WorkerNode> workers = new ConcurrentSkipListMap<>();
     private volatile @Nullable EmbeddedZooKeeper zooKeeper;
     private volatile @Nullable NamingNode naming;
 
@@ -182,14 +182,14 @@ public final class LocalCluster implements AutoCloseable {
     /// Starts a worker, counted from 0, on its old data if it has run before.
     public Worker startWorker(int index) {
         checkState(!workers.containsKey(index), "worker %s is running", index);
-        Worker worker =
+        WorkerNode worker =
                 WorkerNode.start(nodeOptions(workerFolder(index)), zooKeeper().connectString(), true);
         workers.put(index, worker);
-        return worker;
+        return worker.worker();
     }
 
     public void stopWorker(int index) {
-        Worker worker = workers.remove(index);
+        WorkerNode worker = workers.remove(index);
         if (worker != null) {
             worker.close();
         }
@@ -213,12 +213,12 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     public Worker worker(int index) {
-        return requireNonNull(workers.get(index), "the worker is not running");
+        return requireNonNull(workers.get(index), "the worker is not running").worker();
     }
 
     /// The running workers, in the order of their folders.
     public List<Worker> workers() {
-        return List.copyOf(workers.values());
+        return workers.values().stream().map(WorkerNode::worker).toList();
     }
 
     public Path workerFolder(int index) {

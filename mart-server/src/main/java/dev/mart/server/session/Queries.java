@@ -21,8 +21,7 @@ final class Queries {
     record Planned(QueryPlan plan, Query query, Run context) {
         @CanIgnoreReturnValue
         QueryProfile run(Sink sink) {
-            context.transaction().query(context.snapshot(), query.plan(), query.parameters(), sink);
-            return List.<QueryProfile>of().getFirst();
+            return context.transaction().query(context.snapshot(), query, sink);
         }
     }
 

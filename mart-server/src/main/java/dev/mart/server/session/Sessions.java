@@ -52,7 +52,7 @@ public final class Sessions implements AutoCloseable {
 
     /// Fails with 57P03, on which a client that was given several hosts tries the next, unless SQL can be served.
     public void requireServing() {
-        if (!database.isReady()) {
+        if (!database.isLeader()) {
             throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "this naming node is not serving SQL")
                     .detail("It is starting, has lost ZooKeeper, or stands by while another leads.");
         }

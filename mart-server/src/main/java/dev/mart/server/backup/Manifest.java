@@ -1,0 +1,43 @@
+package dev.mart.server.backup;
+
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Part;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.View;
+import dev.mart.server.catalog.ClusterIdentity;
+import dev.mart.server.catalog.ClusterState;
+import java.util.List;
+import java.util.Map;
+
+/// All of a backup but its segments.
+///
+/// @param cluster the cluster that it was taken from
+/// @param version the catalog version that it holds
+record Manifest(
+        int format,
+        ClusterIdentity cluster,
+        long version,
+        List<String> schemas,
+        List<Table> tables,
+        List<View> views,
+        Map<String, String> users,
+        Map<String, String> settings) {
+    static final int FORMAT = 1;
+
+    static Manifest of(ClusterState state) {
+        Catalog catalog = state.catalog();
+        return new Manifest(
+                FORMAT,
+                state.identity(),
+                state.version(),
+                List.copyOf(catalog.schemas()),
+                catalog.tables(),
+                catalog.views(),
+                state.users(),
+                state.settings());
+    }
+
+    List<Part> parts() {
+        return tables.stream().flatMap(table -> table.parts().stream()).toList();
+    }
+}

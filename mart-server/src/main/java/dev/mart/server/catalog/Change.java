@@ -1,0 +1,177 @@
+package dev.mart.server.catalog;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Part;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/// One step of a transaction. It is applied when it is made, again over each newer catalog that the transaction
+/// reads, and last in the commit queue, so its checks also catch what other transactions did in the meantime.
+public sealed interface Change {
+    /// The changed catalog; or it fails, saying why the change cannot be made.
+    Catalog applyTo(Catalog catalog);
+
+    static Catalog applyAll(List<? extends Change> changes, Catalog catalog) {
+        Catalog changed = catalog;
+        for (Change change : changes) {
+            changed = change.applyTo(changed);
+        }
+        return changed;
+    }
+
+    record CreateSchema(String name) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            if (name.startsWith("pg_")) {
+                throw SqlError.of(SqlState.RESERVED_NAME, "unacceptable schema name \"%s\"", name)
+                        .detail("The prefix \"pg_\" is reserved for system schemas.");
+            }
+            if (catalog.schemas().contains(name)) {
+                throw SqlError.of(SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists", name);
+            }
+            return catalog.withSchemas(Sets.union(catalog.schemas(), Set.of(name)));
+        }
+    }
+
+    record DropSchemas(List<String> names, boolean cascade) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            names.forEach(name -> requireSchema(catalog, name));
+            Dependents dependents = Dependents.ofSchemas(catalog, names);
+            if (!cascade) {
+                dependents.requireNone(
+                        names.stream().map(name -> "schema " + name).toList());
+            }
+            return catalog.without(dependents.ids()).withSchemas(Sets.difference(catalog.schemas(), Set.copyOf(names)));
+        }
+    }
+
+    record CreateTable(TableDefinition table) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            requireFreeName(catalog, table.qualifiedName());
+            boolean checkableByFragment =
+                    !table.fragmentBy().isEmpty() && table.primaryKey().containsAll(table.fragmentBy());
+            if (!table.dimension() && !table.primaryKey().isEmpty() && !checkableByFragment) {
+                throw SqlError.of(
+                                SqlState.FEATURE_NOT_SUPPORTED,
+                                "the primary key of a fact table must include all its FRAGMENT BY columns")
+                        .hint("Add them to the key, or leave FRAGMENT BY out to fragment the table by its key.");
+            }
+            return catalog.with(new Table(table, List.of()));
+        }
+    }
+
+    /// With `replace`, a view of the same name keeps its id and takes the new definition.
+    record CreateView(View view, boolean replace) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            if (!view.dependencies().stream()
+                    .allMatch(id -> catalog.relation(id).isPresent())) {
+                throw concurrentDrop("a relation that view \"" + view.qualifiedName() + "\" reads");
+            }
+            Optional<Relation> existing = catalog.relation(view.qualifiedName());
+            if (replace && existing.isPresent()) {
+                return catalog.with(ViewReplacement.replace(catalog, existing.get(), view));
+            }
+            requireFreeName(catalog, view.qualifiedName());
+            return catalog.with(view);
+        }
+    }
+
+    /// Adds a table with its parts, or a view, out of a backup.
+    record Restore(Relation relation) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            requireFreeName(catalog, relation.qualifiedName());
+            return catalog.with(relation);
+        }
+    }
+
+    record Drop(List<Relation> relations, boolean cascade) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Dependents dependents = Dependents.of(catalog, relations);
+            if (!cascade) {
+                dependents.requireNone(
+                        relations.stream().map(Dependents::describe).toList());
+            }
+            return catalog.without(dependents.ids())
+                    .without(relations.stream().map(Relation::id).toList());
+        }
+    }
+
+    record AddPart(TableDefinition table, Part part) implements Change {
+        /// Keeps the list of a table's znodes well inside one ZooKeeper reply.
+        private static final int MAX_PARTS = 10_000;
+
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            List<Part> parts = new ArrayList<>(partsOf(catalog, table));
+            if (parts.size() >= MAX_PARTS) {
+                throw SqlError.of(
+                        SqlState.PROGRAM_LIMIT_EXCEEDED,
+                        "table \"%s\" cannot have more than %d parts",
+                        table.name(),
+                        MAX_PARTS);
+            }
+            parts.add(part);
+            return catalog.with(new Table(table, parts));
+        }
+    }
+
+    /// Puts one part, which has the same rows, in the place of several.
+    record MergeParts(TableDefinition table, List<Part> inputs, Part merged) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            List<Part> parts = new ArrayList<>(partsOf(catalog, table));
+            Set<UUID> ids = inputs.stream().map(Part::id).collect(Collectors.toSet());
+            int first = Iterables.indexOf(parts, part -> ids.contains(part.id()));
+            int others = parts.size() - ids.size();
+            parts.removeIf(part -> ids.contains(part.id()));
+            if (parts.size() != others) {
+                throw concurrentDrop("a part of table \"" + table.name() + "\"");
+            }
+            parts.add(first, merged);
+            return catalog.with(new Table(table, parts));
+        }
+    }
+
+    /// The parts that the table now has, if it is still the table that a write began with.
+    static List<Part> partsOf(Catalog catalog, TableDefinition table) {
+        return catalog.table(table.id())
+                .filter(current -> current.definition().equals(table))
+                .orElseThrow(() -> concurrentDrop("table \"" + table.name() + "\""))
+                .parts();
+    }
+
+    private static void requireFreeName(Catalog catalog, QualifiedName name) {
+        requireSchema(catalog, name.schema());
+        if (catalog.relation(name).isPresent()) {
+            throw SqlError.of(SqlState.DUPLICATE_TABLE, "relation \"%s\" already exists", name.name());
+        }
+    }
+
+    private static void requireSchema(Catalog catalog, String name) {
+        if (!catalog.schemas().contains(name)) {
+            throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
+        }
+    }
+
+    private static SqlError concurrentDrop(String what) {
+        return SqlError.of(SqlState.SERIALIZATION_FAILURE, "%s was dropped by a concurrent transaction", what);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.mart.server.catalog;
+
+import com.google.common.collect.ImmutableSortedMap;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Placement;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Everything that ZooKeeper holds, as of one commit.
+///
+/// @param users each user's SCRAM verifier
+/// @param settings the values that ALTER SYSTEM gave
+/// @param rolledBack whether a worker has known a later version than ZooKeeper did; nothing is deleted while it is set
+public record ClusterState(
+        ClusterIdentity identity,
+        Catalog catalog,
+        Roster roster,
+        Map<String, String> users,
+        Map<String, String> settings,
+        boolean rolledBack) {
+    public ClusterState {
+        users = ImmutableSortedMap.copyOf(users);
+        settings = ImmutableSortedMap.copyOf(settings);
+    }
+
+    public long version() {
+        return catalog.version();
+    }
+
+    public Placement placement() {
+        return roster.placement();
+    }
+
+    /// How many workers must have synced a write before it is acknowledged.
+    public int requiredCopies() {
+        return Math.min(identity.replicas(), roster.storingWorkers().size());
+    }
+
+    public ClusterState with(Catalog catalog) {
+        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+    }
+
+    public ClusterState with(Roster roster) {
+        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+    }
+
+    public ClusterState withUser(String name, String verifier) {
+        return new ClusterState(identity, catalog, roster, put(users, name, verifier), settings, rolledBack);
+    }
+
+    /// A null value removes the setting.
+    public ClusterState withSetting(String name, @Nullable String value) {
+        return new ClusterState(identity, catalog, roster, users, put(settings, name, value), rolledBack);
+    }
+
+    public ClusterState withRolledBack(boolean rolledBack) {
+        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+    }
+
+    private static Map<String, String> put(Map<String, String> map, String key, @Nullable String value) {
+        Map<String, String> changed = new HashMap<>(map);
+        changed.compute(key, (_, _) -> value);
+        return changed;
+    }
+}

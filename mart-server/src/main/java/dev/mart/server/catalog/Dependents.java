@@ -1,0 +1,82 @@
+package dev.mart.server.catalog;
+
+import com.google.common.collect.Iterables;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/// The relations that cannot outlive some that are to be dropped.
+final class Dependents {
+    private static final int MAX_REPORTED = 100;
+
+    private final Catalog catalog;
+    private final Set<UUID> dropped = new HashSet<>();
+    /// For each dependent, in the order found, a sentence that says what it depends on.
+    private final Map<UUID, String> reasons = new LinkedHashMap<>();
+
+    private Dependents(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    static Dependents of(Catalog catalog, List<Relation> relations) {
+        Dependents dependents = new Dependents(catalog);
+        relations.forEach(relation -> dependents.dropped.add(relation.id()));
+        relations.forEach(dependents::addViewsOf);
+        return dependents;
+    }
+
+    static Dependents ofSchemas(Catalog catalog, List<String> schemas) {
+        Dependents dependents = new Dependents(catalog);
+        for (Relation relation : catalog.relations()) {
+            String schema = relation.qualifiedName().schema();
+            if (schemas.contains(schema)) {
+                dependents.add(relation, "schema " + schema);
+            }
+        }
+        return dependents;
+    }
+
+    static String describe(Relation relation) {
+        return relation.kind() + " " + relation.qualifiedName();
+    }
+
+    Set<UUID> ids() {
+        return reasons.keySet();
+    }
+
+    /// Refuses to drop `objects` if anything depends on them.
+    void requireNone(List<String> objects) {
+        if (reasons.isEmpty()) {
+            return;
+        }
+        String what = objects.size() == 1
+                ? objects.getFirst() + " because other objects depend on it"
+                : "desired object(s) because other objects depend on them";
+        throw SqlError.of(SqlState.DEPENDENT_OBJECTS_STILL_EXIST, "cannot drop %s", what)
+                .detail(String.join("\n", Iterables.limit(reasons.values(), MAX_REPORTED)))
+                .hint("Use DROP ... CASCADE to drop the dependent objects too.");
+    }
+
+    private void addViewsOf(Relation relation) {
+        for (View view : catalog.views()) {
+            if (view.dependencies().contains(relation.id())) {
+                add(view, describe(relation));
+            }
+        }
+    }
+
+    private void add(Relation dependent, String cause) {
+        if (dropped.add(dependent.id())) {
+            reasons.put(dependent.id(), describe(dependent) + " depends on " + cause);
+            addViewsOf(dependent);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.mart.server.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Part;
+import dev.mart.common.catalog.Placement;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooDefs;
+import org.jspecify.annotations.Nullable;
+
+/// Turns the difference between two states into ZooKeeper operations.
+final class StateWriter {
+    /// ZooKeeper drops the connection of a client that sends it 1 MB at once.
+    private static final int MAX_MULTI_BYTES = 1_000_000;
+    private static final int BYTES_PER_OPERATION = 64;
+
+    private final List<Write> writes = new ArrayList<>();
+    /// The parts of new tables, which mean nothing until their table's znode exists.
+    private final List<Write> partsOfNewTables = new ArrayList<>();
+    private final Map<UUID, Long> positions;
+    private final Map<UUID, Long> addedParts = new HashMap<>();
+    private final List<UUID> removedParts = new ArrayList<>();
+
+    private record Write(Op operation, int bytes) {
+        static Write of(Op operation, int dataBytes) {
+            return new Write(
+                    operation, BYTES_PER_OPERATION + operation.getPath().length() + dataBytes);
+        }
+
+        /// A null value makes a znode with no data.
+        static Write create(String path, @Nullable Object value) {
+            byte[] data = value == null ? new byte[0] : Znodes.encode(value);
+            return of(Op.create(path, data, ZooDefs.Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT), data.length);
+        }
+
+        static Write delete(String path) {
+            return of(Op.delete(path, -1), 0);
+        }
+    }
+
+    /// `positions` has the position of each committed part.
+    StateWriter(Map<UUID, Long> positions) {
+        this.positions = positions;
+    }
+
+    /// The operations that make the znodes of a cluster with nothing in it.
+    static List<Op> ofNewCluster(ClusterIdentity identity) {
+        return Stream.of(
+                        Write.create(Znodes.IDENTITY, identity),
+                        Write.create(Znodes.EPOCH, null),
+                        Write.create(Znodes.HEAD, new Znodes.Head(0, identity.id(), false)),
+                        Write.create(Znodes.ROSTER, new Roster(List.of(), Placement.empty(identity.fragments()))),
+                        Write.create(Znodes.USERS, Map.of()),
+                        Write.create(Znodes.SETTINGS, Map.of()),
+                        Write.create(Znodes.SCHEMAS, Catalog.EMPTY.schemas()),
+                        Write.create(Znodes.TABLES, null),
+                        Write.create(Znodes.VIEWS, null),
+                        Write.create(Znodes.PARTS, null))
+                .map(Write::operation)
+                .toList();
+    }
+
+    /// The operations, as one `multi` unless they are too many. Only the last `multi` changes the state: any before
+    /// it hold parts of new tables.
+    List<List<Op>> diff(ClusterState before, ClusterState after) {
+        update(Znodes.ROSTER, before.roster(), after.roster());
+        update(Znodes.USERS, before.users(), after.users());
+        update(Znodes.SETTINGS, before.settings(), after.settings());
+        update(Znodes.SCHEMAS, before.catalog().schemas(), after.catalog().schemas());
+        for (Relation old : before.catalog().relations()) {
+            if (after.catalog().relation(old.id()).isEmpty()) {
+                drop(old);
+            }
+        }
+        for (Relation relation : after.catalog().relations()) {
+            write(before.catalog().relation(relation.id()).orElse(null), relation);
+        }
+        return multis();
+    }
+
+    /// Brings the positions up to date, once the operations have been committed.
+    void committed() {
+        removedParts.forEach(positions::remove);
+        positions.putAll(addedParts);
+    }
+
+    private List<List<Op>> multis() {
+        List<List<Write>> indivisible = new ArrayList<>(Lists.partition(partsOfNewTables, 1));
+        indivisible.add(writes);
+        List<List<Op>> multis = new ArrayList<>(List.of(new ArrayList<>()));
+        long room = MAX_MULTI_BYTES;
+        for (List<Write> group : indivisible) {
+            long bytes = group.stream().mapToLong(Write::bytes).sum();
+            if (bytes > MAX_MULTI_BYTES) {
+                throw SqlError.of(
+                                SqlState.PROGRAM_LIMIT_EXCEEDED, "transaction changes too much of the catalog at once")
+                        .detail("It needs " + bytes + " bytes of ZooKeeper, and the limit is " + MAX_MULTI_BYTES + ".")
+                        .hint("Create or write fewer tables in each transaction.");
+            }
+            if (bytes > room) {
+                multis.add(new ArrayList<>());
+                room = MAX_MULTI_BYTES;
+            }
+            multis.getLast().addAll(Lists.transform(group, Write::operation));
+            room -= bytes;
+        }
+        return multis;
+    }
+
+    /// A dropped table's parts could be too many for one commit, so they are left for [CatalogStore#sweep].
+    private void drop(Relation relation) {
+        switch (relation) {
+            case View view -> writes.add(Write.delete(Znodes.child(Znodes.VIEWS, view.id())));
+            case Table table -> {
+                writes.add(Write.delete(Znodes.child(Znodes.TABLES, table.id())));
+                table.parts().forEach(part -> removedParts.add(part.id()));
+            }
+        }
+    }
+
+    private void write(@Nullable Relation old, Relation relation) {
+        switch (relation) {
+            case View view when old == null -> writes.add(Write.create(Znodes.child(Znodes.VIEWS, view.id()), view));
+            case View view -> update(Znodes.child(Znodes.VIEWS, view.id()), old, view);
+            case Table table
+            when old instanceof Table(TableDefinition definition, List<Part> parts) -> {
+                if (!table.equals(old)) {
+                    update(Znodes.child(Znodes.TABLES, table.id()), definition, table.definition());
+                    writeParts(parts, table, writes);
+                }
+            }
+            case Table table -> {
+                writes.add(Write.create(Znodes.child(Znodes.TABLES, table.id()), table.definition()));
+                partsOfNewTables.add(Write.create(Znodes.parts(table.id()), null));
+                writeParts(List.of(), table, partsOfNewTables);
+            }
+        }
+    }
+
+    /// A new part is at the end or in the place of others, so the position after its predecessor's is always free.
+    private void writeParts(List<Part> before, Table table, List<Write> into) {
+        Set<UUID> gone = before.stream().map(Part::id).collect(Collectors.toCollection(LinkedHashSet::new));
+        long position = 0;
+        for (Part part : table.parts()) {
+            if (gone.remove(part.id())) {
+                position = requireNonNull(positions.get(part.id()));
+            } else {
+                addedParts.put(part.id(), ++position);
+                into.add(Write.create(
+                        Znodes.child(Znodes.parts(table.id()), part.id()), new Znodes.StoredPart(position, part)));
+            }
+        }
+        gone.forEach(part -> into.add(Write.delete(Znodes.child(Znodes.parts(table.id()), part))));
+        removedParts.addAll(gone);
+    }
+
+    private void update(String path, @Nullable Object before, Object after) {
+        if (!after.equals(before)) {
+            byte[] data = Znodes.encode(after);
+            writes.add(Write.of(Op.setData(path, data, -1), data.length));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.mart.server.catalog;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mart.common.catalog.Part;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.rpc.SealedTypes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.UUID;
+
+/// The paths of the znode layout, and the JSON that the znodes hold. docs/formats.md describes both.
+public final class Znodes {
+    public static final String ROOT = "/mart";
+    /// An ephemeral child for each running worker.
+    public static final String LIVE = ROOT + "/live";
+    /// The candidates of Curator's election.
+    public static final String ELECTION = ROOT + "/election";
+
+    static final String IDENTITY = ROOT + "/identity";
+    /// Has no data. Its version is the leader's epoch.
+    static final String EPOCH = ROOT + "/epoch";
+    static final String HEAD = ROOT + "/head";
+    static final String ROSTER = ROOT + "/roster";
+    static final String USERS = ROOT + "/users";
+    static final String SETTINGS = ROOT + "/settings";
+    static final String SCHEMAS = ROOT + "/schemas";
+    static final String TABLES = ROOT + "/tables";
+    static final String VIEWS = ROOT + "/views";
+    static final String PARTS = ROOT + "/parts";
+
+    private static final ObjectMapper JSON = SealedTypes.configure(new ObjectMapper());
+
+    /// The last commit. Its id tells a leader whether a commit whose reply was lost took place.
+    record Head(long version, UUID commit, boolean rolledBack) {}
+
+    /// A table's parts are in the order of their positions, which may have gaps.
+    record StoredPart(long position, Part part) {}
+
+    private Znodes() {}
+
+    public static String child(String parent, UUID id) {
+        return parent + "/" + id;
+    }
+
+    static String parts(UUID table) {
+        return child(PARTS, table);
+    }
+
+    public static byte[] encode(Object value) {
+        try {
+            return JSON.writeValueAsBytes(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /// Reads the JSON that was found at `path`.
+    public static <T> T decode(String path, byte[] json, Class<T> type) {
+        try {
+            return JSON.readValue(json, type);
+        } catch (IOException e) {
+            throw SqlError.of(
+                            SqlState.DATA_CORRUPTED, "could not read \"%s\": it is damaged or of another format", path)
+                    .causedBy(e);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+package dev.mart.server.leader;
+
+import dev.mart.common.message.Peer;
+
+/// What a running worker says of itself, in an ephemeral znode. With `join` it asks to be added to the cluster.
+public record Announcement(Peer peer, boolean join) {}
