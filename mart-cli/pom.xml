@@ -113,6 +113,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <mart.package>${project.build.directory}/mart-${project.version}.tar.gz</mart.package>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

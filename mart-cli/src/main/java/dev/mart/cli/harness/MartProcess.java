@@ -92,6 +92,19 @@ public final class MartProcess implements AutoCloseable {
         return peak.find() ? Optional.of(Long.parseLong(peak.group(1)) << 10) : Optional.empty();
     }
 
+    /// Freezes the process, as a long stall would, until [#resume].
+    public void pause() throws IOException {
+        signal("STOP");
+    }
+
+    public void resume() throws IOException {
+        signal("CONT");
+    }
+
+    private void signal(String name) throws IOException {
+        Programs.run(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()));
+    }
+
     /// Sends SIGTERM and gives the exit code.
     public int terminate() {
         // Process.destroy would also close the pipe, and lose the last lines.

@@ -196,7 +196,7 @@ public final class TestCluster implements BeforeAllCallback, AfterEachCallback, 
 
     private List<String> spillFiles() {
         return Stream.of(data.toFile().listFiles())
-                .map(node -> new File(node, "scratch/spill").list())
+                .map(node -> new File(node, "tmp/spill").list())
                 .filter(Objects::nonNull)
                 .flatMap(Stream::of)
                 .toList();

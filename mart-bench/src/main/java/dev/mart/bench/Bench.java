@@ -1,0 +1,30 @@
+package dev.mart.bench;
+
+import dev.mart.bench.speed.SsbCommand;
+import dev.mart.bench.speed.TpchCommand;
+import dev.mart.cli.command.Commands;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/// The `mart-bench/run` command.
+@Command(
+        name = "mart-bench/run",
+        description = "Measures a real Mart process beside other engines, and checks every answer.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {SsbCommand.class, TpchCommand.class})
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return Commands.configure(new CommandLine(new Bench()), Map.of());
+    }
+}

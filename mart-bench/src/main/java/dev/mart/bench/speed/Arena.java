@@ -1,0 +1,112 @@
+package dev.mart.bench.speed;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.mart.bench.workload.DataFiles;
+import dev.mart.bench.workload.Workload;
+import dev.mart.cli.client.Endpoint;
+import dev.mart.cli.harness.MartProcess;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/// The flags that say where a benchmark runs, and a Mart with the workload loaded there.
+final class Arena {
+    private static final String PASSWORD_FILE = "naming/admin-password";
+
+    @Option(
+            names = "--folder",
+            paramLabel = "DIR",
+            description =
+                    "Keeps generated files and Mart's data between runs. Default: mart-bench in the temporary folder.")
+    Path root = Path.of(System.getProperty("java.io.tmpdir"), "mart-bench");
+
+    @Option(names = "--workers", paramLabel = "N", description = "Workers in the Mart process. Default: 2.")
+    int workers = 2;
+
+    @Option(names = "--skip-load", description = "Use the data that Mart loaded in an earlier run, if there is any.")
+    boolean skipLoad;
+
+    @Option(names = "--launcher", paramLabel = "FILE", description = "The mart command. Default: this checkout's.")
+    Path launcher = Path.of(System.getProperty("mart.launcher", "mart"));
+
+    /// A `mart start` process and a connection to it.
+    record Server(MartProcess process, Connection connection) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            try (process;
+                    connection) {
+                process.terminate();
+            }
+        }
+    }
+
+    Path folder(Workload workload) {
+        return root.toAbsolutePath().resolve(workload.name());
+    }
+
+    DataFiles files(Workload workload) {
+        return new DataFiles(workload, folder(workload).resolve("csv"));
+    }
+
+    /// Starts Mart, loads it unless told not to, and reports both times.
+    Server startMart(Workload workload, PrintWriter out) throws IOException, SQLException {
+        Path data = folder(workload).resolve("mart-" + workers);
+        Path loaded = data.resolve("loaded");
+        boolean load = !skipLoad || !Files.exists(loaded);
+        if (load && Files.exists(data)) {
+            MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        Stopwatch time = Stopwatch.createStarted();
+        MartProcess process = new MartProcess(
+                launcher,
+                Maps.filterKeys(System.getenv(), Set.of("MART_MEMORY", "MART_JAVA_OPTS")::contains),
+                "start",
+                "--data",
+                data,
+                "--workers",
+                workers,
+                "--sql-port",
+                0,
+                "--http-port",
+                0);
+        try {
+            process.awaitReady();
+            out.printf(
+                    Locale.ROOT,
+                    "Mart with %d workers, ready %s: %.1f s%n",
+                    workers,
+                    load ? "on a new folder" : "on its old data",
+                    seconds(time.elapsed()));
+            Connection connection = Endpoint.localMart(
+                            process.sqlPort(),
+                            Files.readString(data.resolve(PASSWORD_FILE)).strip())
+                    .connect();
+            if (load) {
+                out.printf(
+                        Locale.ROOT,
+                        "COPY into Mart: %.1f s%n",
+                        seconds(files(workload).load(connection, workload.schema())));
+                Files.createFile(loaded);
+            }
+            return new Server(process, connection);
+        } catch (IOException | SQLException | RuntimeException e) {
+            process.close();
+            out.println(process.output());
+            throw e;
+        }
+    }
+
+    static double seconds(Duration time) {
+        return time.toMillis() / 1e3;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.mart.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mart.cli.harness.MartProcess;
+import dev.mart.cli.harness.Programs;
+import dev.mart.cli.testing.Packaged;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The packaged `mart` command, as a user meets it.
+class CommandsIT {
+    @TempDir
+    Path folder;
+
+    private final Map<String, String> variables = new HashMap<>();
+
+    @BeforeEach
+    void keepServerNotesOutOfTheHomeFolder() {
+        variables.put("XDG_STATE_HOME", folder.resolve("state").toString());
+        variables.put("MART_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    }
+
+    private MartProcess mart(Object... arguments) throws IOException {
+        return new MartProcess(Packaged.launcher(), variables, arguments);
+    }
+
+    private String run(int exitCode, Object... arguments) throws IOException {
+        try (MartProcess command = mart(arguments)) {
+            assertThat(command.awaitExit()).as(command::output).isEqualTo(exitCode);
+            return command.output();
+        }
+    }
+
+    @Test
+    void printsItsVersionAndNothingElse() throws IOException {
+        assertThat(run(0, "--version")).matches("mart \\d+\\.\\d+\\.\\d+\\S*");
+    }
+
+    @Test
+    void demoShowsAnswersAndAPlan() throws IOException {
+        assertThat(run(0, "demo", "--scale", 0.01))
+                .contains("lineorder", "profit", "ARGENTINA", "map-side")
+                .doesNotContain("WARN ", "ERROR");
+    }
+
+    @Test
+    void mistakesAreToldInOneLine() throws IOException {
+        assertThat(run(2, "strat")).contains("mart start");
+        assertThat(run(2, "worker", "--port", 0)).contains("--data", "--zookeeper");
+        assertThat(run(1, "worker", "--port", 0, "--data", folder, "--zookeeper", "127.0.0.1:" + Programs.freePort()))
+                .contains("MART_CLUSTER_SECRET is not set");
+        assertThat(run(1, "start", "--data", folder, "--sql-port", 70_000)).contains("70000 is not a port");
+        assertThat(run(1, "sql", "-f", folder.resolve("absent.sql"))).startsWith("mart: no such file:");
+        variables.put("PGPORT", Integer.toString(Programs.freePort()));
+        assertThat(run(1, "sql", "-c", "SELECT 1")).startsWith("mart: no server answers at");
+    }
+
+    @Test
+    void sqlReachesALocalServerWithNoSetUpAndDataOutlivesIt() throws IOException {
+        Path data = folder.resolve("data");
+        variables.putAll(Map.of("MART_DATA", data.toString(), "MART_SQL_PORT", "0", "MART_HTTP_PORT", "0"));
+        Path script = Files.writeString(folder.resolve("script.sql"), """
+            CREATE TABLE visit (id int, town text);
+            -- A comment; and a semicolon in a string.
+            INSERT INTO visit VALUES (1, 'Oslo;Nord'), (20, NULL);
+            SELECT
+              nothing FROM visit;
+            INSERT INTO visit VALUES (3, 'not reached');
+            """);
+        try (MartProcess server = mart("start", "--workers", 2)) {
+            server.awaitReady();
+            variables.remove("MART_HTTP_PORT");
+            Path password = data.resolve("naming/admin-password");
+            assertThat(server.output()).contains(password.toString());
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(password)))
+                    .isEqualTo("rw-------");
+            assertThat(run(1, "sql", "-f", script))
+                    .contains("INSERT 2", script + ":5: ERROR 42703: column \"nothing\" does not exist");
+
+            assertThat(run(1, "start", "--http-port", 0)).contains("is in use by another server");
+            assertThat(run(
+                            1,
+                            "start",
+                            "--data",
+                            folder.resolve("other"),
+                            "--http-port",
+                            0,
+                            "--sql-port",
+                            server.sqlPort()))
+                    .contains("mart: ", Integer.toString(server.sqlPort()), "in use")
+                    .doesNotContain("\tat ");
+
+            server.terminate();
+            assertThat(server.output()).endsWith("Stopped.").doesNotContain("WARN ", "ERROR");
+        }
+        assertThat(run(1, "start", "--workers", 1)).contains("is spread over 2 workers");
+        try (MartProcess server = mart("start", "--http-port", 0)) {
+            server.awaitReady();
+            assertThat(run(0, "sql", "-c", "SELECT * FROM visit ORDER BY id").strip())
+                    .isEqualTo("""
+                        id | town
+                        ----+-----------
+                          1 | Oslo;Nord
+                         20 |
+                        (2 rows)\
+                        """);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.mart.cli.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.mart.cli.harness.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/// The package that Maven has just built, unpacked as a user would.
+public final class Packaged {
+    private static Path launcher;
+
+    private Packaged() {}
+
+    /// The package's `bin/mart`. Outside Maven, which names the package, the checkout's launcher stands in.
+    public static synchronized Path launcher() throws IOException {
+        String archive = System.getProperty("mart.package");
+        if (archive == null) {
+            return Path.of("../mart").toAbsolutePath().normalize();
+        }
+        if (launcher == null) {
+            Path folder = Files.createDirectories(
+                    Path.of("target", "unpacked with a space").toAbsolutePath());
+            MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            Programs.run(new ProcessBuilder("tar", "-xzf", archive, "-C", folder.toString()));
+            String name = Path.of(archive).getFileName().toString().replace(".tar.gz", "");
+            assertThat(folder.toFile().list()).as("the package's top folder").containsExactly(name);
+            launcher = folder.resolve(name).resolve("bin/mart");
+        }
+        return launcher;
+    }
+}
