@@ -19,12 +19,9 @@ public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct
         /// The sum of `(x - avg(x)) * (y - avg(y))` over two floats that are NULL in the same rows. Variance,
         /// correlation and regression follow from it.
         COMOMENT,
-        /// A node's share of a [#COMOMENT], as opaque text.
-        COMOMENT_PARTIAL,
+        /// Combines the partial states of a [#COMOMENT].
         COMOMENT_MERGE,
         APPROX_COUNT_DISTINCT,
-        /// A node's share of an [#APPROX_COUNT_DISTINCT], as opaque text.
-        APPROX_COUNT_DISTINCT_PARTIAL,
         APPROX_COUNT_DISTINCT_MERGE,
         /// Takes a float or an interval, and a fraction that is the same throughout a group. Its order is by the
         /// first.
@@ -38,6 +35,7 @@ public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct
     }
 
     /// Two aggregates that together do the work of one: `partial` runs on each node, and `merge` over its results.
+    /// A partial state that is not a number has the type TEXT, but holds opaque bytes.
     public record Split(AggregateCall partial, AggregateCall merge) {}
 
     public AggregateCall {
@@ -57,29 +55,18 @@ public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct
             return Optional.empty();
         }
         return switch (kind) {
-            case COUNT -> split(kind, result.type(), Kind.SUM, partialColumn);
-            case SUM, MIN, MAX -> split(kind, result.type(), kind, partialColumn);
-            case COMOMENT -> split(Kind.COMOMENT_PARTIAL, SqlType.TEXT, Kind.COMOMENT_MERGE, partialColumn);
-            case APPROX_COUNT_DISTINCT ->
-                split(
-                        Kind.APPROX_COUNT_DISTINCT_PARTIAL,
-                        SqlType.TEXT,
-                        Kind.APPROX_COUNT_DISTINCT_MERGE,
-                        partialColumn);
-            case COMOMENT_PARTIAL,
-                    COMOMENT_MERGE,
-                    APPROX_COUNT_DISTINCT_PARTIAL,
-                    APPROX_COUNT_DISTINCT_MERGE,
-                    PERCENTILE_CONT,
-                    PERCENTILE_DISC,
-                    MODE,
-                    STRING_AGG -> Optional.empty();
+            case COUNT -> split(result.type(), Kind.SUM, partialColumn);
+            case SUM, MIN, MAX -> split(result.type(), kind, partialColumn);
+            case COMOMENT, COMOMENT_MERGE -> split(SqlType.TEXT, Kind.COMOMENT_MERGE, partialColumn);
+            case APPROX_COUNT_DISTINCT, APPROX_COUNT_DISTINCT_MERGE ->
+                split(SqlType.TEXT, Kind.APPROX_COUNT_DISTINCT_MERGE, partialColumn);
+            case PERCENTILE_CONT, PERCENTILE_DISC, MODE, STRING_AGG -> Optional.empty();
         };
     }
 
-    private Optional<Split> split(Kind partial, SqlType partialType, Kind merge, int partialColumn) {
+    private Optional<Split> split(SqlType partialType, Kind merge, int partialColumn) {
         return Optional.of(new Split(
-                new AggregateCall(partial, arguments, false, new Column(result.name(), partialType)),
+                new AggregateCall(kind, arguments, false, new Column(result.name(), partialType)),
                 new AggregateCall(merge, List.of(partialColumn), false, result)));
     }
 }

@@ -16,6 +16,9 @@ interface Accumulator {
 
     long retainedBytes();
 
+    /// Gives back the memory and files that it took from the workspace itself.
+    default void close() {}
+
     /// The length to give an array of `length` that must now hold `groups`.
     static int grownLength(int length, int groups) {
         return groups <= length ? length : Math.max(groups, 2 * length);

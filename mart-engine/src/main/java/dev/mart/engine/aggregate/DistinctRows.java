@@ -53,4 +53,9 @@ final class DistinctRows implements Accumulator {
     public long retainedBytes() {
         return seen.retainedBytes() + target.retainedBytes();
     }
+
+    @Override
+    public void close() {
+        target.close();
+    }
 }

@@ -40,8 +40,8 @@ record GroupMerge(Grouping grouping, Workspace workspace) {
 
     /// Returns false, having pushed nothing, if the groups do not fit.
     private boolean runInMemory(Iterable<Batch> rows, Supplier<Sink> sinks) {
-        try (MemoryBudget memory = workspace.memory().child()) {
-            GroupTable table = new GroupTable(grouping);
+        try (MemoryBudget memory = workspace.memory().child();
+                GroupTable table = new GroupTable(grouping, workspace)) {
             for (Batch batch : rows) {
                 workspace.cancellation().check();
                 table.add(batch);

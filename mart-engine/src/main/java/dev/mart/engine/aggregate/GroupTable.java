@@ -1,5 +1,6 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.key.KeyCache;
 import dev.mart.engine.key.KeyTable;
 import dev.mart.engine.vector.Batch;
@@ -8,19 +9,19 @@ import java.util.stream.IntStream;
 
 /// Groups in memory, with their aggregates. With no keys it has one group, even of no rows. One thread uses it at a
 /// time.
-final class GroupTable {
+final class GroupTable implements AutoCloseable {
     private final List<Integer> keyColumns;
     private final KeyTable keys;
     private final KeyCache cache;
     private final List<Accumulator> accumulators;
     private int[] firstGroup = new int[0];
 
-    GroupTable(Grouping grouping) {
+    GroupTable(Grouping grouping, Workspace workspace) {
         keyColumns = grouping.keys();
         keys = KeyTable.ofTypes(grouping.keyTypes());
         cache = new KeyCache(keys::insert);
         accumulators = grouping.calls().stream()
-                .map(call -> Accumulators.of(call, grouping.inputTypes()))
+                .map(call -> Accumulators.of(call, grouping.inputTypes(), workspace))
                 .toList();
         accumulators.forEach(accumulator -> accumulator.grow(size()));
     }
@@ -62,5 +63,11 @@ final class GroupTable {
             bytes += accumulator.retainedBytes();
         }
         return bytes;
+    }
+
+    /// Needed only for aggregates that cannot be split.
+    @Override
+    public void close() {
+        accumulators.forEach(Accumulator::close);
     }
 }

@@ -15,8 +15,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
-/// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few, else
-/// partition by partition. A lane that runs short of memory moves its groups to the partitions and starts afresh.
+/// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few,
+/// else partition by partition. A lane that runs short of memory moves its groups to the partitions and starts
+/// afresh.
 public record HashAggregation(Source input, Grouping grouping, Workspace workspace) implements Source {
     /// More groups than this are worth merging on all lanes.
     private static final int FEW_GROUPS = 1 << 15;
@@ -74,7 +75,7 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
             this.partial = partial;
             this.memory = memory;
             this.overflow = overflow;
-            table = new GroupTable(partial);
+            table = new GroupTable(partial, workspace);
         }
 
         @Override
@@ -88,7 +89,7 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
 
         void flush() {
             table.results(workspace.batchRows()).forEach(overflow::add);
-            table = new GroupTable(partial);
+            table = new GroupTable(partial, workspace);
             memory.resize(0);
         }
     }

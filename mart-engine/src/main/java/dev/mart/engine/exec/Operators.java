@@ -1,6 +1,5 @@
 package dev.mart.engine.exec;
 
-import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Exchange;
@@ -21,31 +20,39 @@ import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.Value;
 import dev.mart.engine.aggregate.Grouping;
 import dev.mart.engine.aggregate.HashAggregation;
+import dev.mart.engine.expand.ExpandSource;
+import dev.mart.engine.expand.SeriesSource;
 import dev.mart.engine.expression.Evaluator;
 import dev.mart.engine.expression.Projection;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.join.PushedFilter;
-import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.scan.BlockScan;
 import dev.mart.engine.scan.RowFilter;
 import dev.mart.engine.scan.RowFilters;
 import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.segment.Segment;
-import dev.mart.engine.sort.Sorting;
+import dev.mart.engine.sort.SortSource;
+import dev.mart.engine.sort.Sorter;
+import dev.mart.engine.value.TimeZones;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Vector;
+import dev.mart.engine.window.WindowSource;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read its
-/// right side and then hand what it knows of its keys down to the scans on its left.
+/// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read
+/// its right side and then hand what it knows of its keys down to the scans on its left.
 final class Operators {
     /// The one fragment that fact scans read.
     record Within(FragmentScope scope, int fragment) {}
@@ -87,7 +94,7 @@ final class Operators {
                         of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)),
                         new Grouping(input.types(), keys, calls),
                         own);
-            case Sort sort -> sort(sort, Long.MAX_VALUE);
+            case Sort sort -> sort(sort, Sorter.ALL_ROWS);
             case Limit limit -> {
                 RowLimit rows = RowLimit.of(limit, task);
                 yield rows.over(
@@ -99,20 +106,26 @@ final class Operators {
                 sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
             case Exchange exchange -> sinks -> task.inputs().exchange(exchange).run(sinks);
             case Lateral _ -> throw new IllegalArgumentException("a lateral join was left in the plan");
-            case Window _, Series _, Expand _ ->
-                throw SqlError.unsupported(node.getClass().getSimpleName());
+            case Window window -> new WindowSource(of(window.input(), List.of()), window, task::value, own);
+            case Series series -> series(series);
+            case Expand expand -> new ExpandSource(of(expand.input(), List.of()), expand);
         };
     }
 
     private Source sort(Sort sort, long rowsWanted) {
-        return sinks -> {
-            try (MemoryBudget memory = workspace.memory().child()) {
-                Batch sorted =
-                        Sorting.sort(Sources.collect(of(sort.input(), List.of()), sort.types(), memory), sort.keys());
-                Sources.of(sorted.slice(0, (int) Math.min(sorted.size(), rowsWanted)), workspace)
-                        .run(sinks);
-            }
-        };
+        return new SortSource(of(sort.input(), List.of()), sort.types(), sort.keys(), rowsWanted, workspaceOf(sort));
+    }
+
+    private Source series(Series series) {
+        List<Evaluator> arguments = Stream.of(series.start(), series.stop(), series.step())
+                .map(task::fold)
+                .map(Evaluator::of)
+                .toList();
+        ZoneId zone = series.timeZone() != null && task.value(series.timeZone()) instanceof Value.Text(String name)
+                ? TimeZones.ofSetting(name)
+                : ZoneOffset.UTC;
+        return new SeriesSource(
+                of(series.input(), List.of()), arguments, series.result().type(), zone, workspace);
     }
 
     private Source scan(PlanNode node, TableRead read, List<PushedFilter> pushed) {

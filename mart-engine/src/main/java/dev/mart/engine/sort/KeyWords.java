@@ -18,8 +18,8 @@ import java.util.Arrays;
 sealed interface KeyWords {
     static KeyWords of(FlatVector column) {
         return switch (column) {
-            case LongVector longs -> new Longs(longs.values());
-            case DecimalVector decimals -> new Longs(decimals.unscaled());
+            case LongVector longs -> new Integers(longs.values());
+            case DecimalVector decimals -> new Integers(decimals.unscaled());
             case DoubleVector doubles -> new Doubles(doubles.values());
             case TextVector text -> new Text(text);
             case IntervalVector intervals -> new Intervals(intervals);
@@ -35,7 +35,7 @@ sealed interface KeyWords {
         return false;
     }
 
-    record Longs(long[] values) implements KeyWords {
+    record Integers(long[] values) implements KeyWords {
         @Override
         public void load(int depth, int[] rows, int from, int to, long[] words) {
             for (int i = from; i < to; i++) {

@@ -2,13 +2,9 @@ package dev.mart.engine.sort;
 
 import dev.mart.common.plan.Sort;
 import dev.mart.engine.vector.Batch;
-import dev.mart.engine.vector.BigDecimalVector;
-import dev.mart.engine.vector.DecimalVector;
-import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
-import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
-import dev.mart.engine.vector.TextVector;
+import dev.mart.engine.vector.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -30,20 +26,20 @@ public final class SortKeys {
         return compareFrom(0, row, other, otherRow);
     }
 
-    /// Compares two values that are not NULL, in ascending order.
-    public static int compareValues(FlatVector left, int leftRow, FlatVector right, int rightRow) {
-        return switch (left) {
-            case LongVector longs -> Long.compare(longs.values()[leftRow], ((LongVector) right).values()[rightRow]);
-            case TextVector text -> text.compare(leftRow, (TextVector) right, rightRow);
-            case DoubleVector doubles ->
-                DoubleVector.compare(doubles.values()[leftRow], ((DoubleVector) right).values()[rightRow]);
-            case DecimalVector compact
-            when right instanceof DecimalVector other && other.scale() == compact.scale() ->
-                Long.compare(compact.unscaled()[leftRow], other.unscaled()[rightRow]);
-            case DecimalVector _, BigDecimalVector _ ->
-                BigDecimalVector.decimalAt(left, leftRow).compareTo(BigDecimalVector.decimalAt(right, rightRow));
-            case IntervalVector intervals -> intervals.compare(leftRow, (IntervalVector) right, rightRow);
-        };
+    /// Sets the flag of each row after the first whose keys differ from those of the row before.
+    public void markChanges(boolean[] changes) {
+        for (int i = 0; i < columns.length; i++) {
+            if (columns[i] instanceof LongVector(long[] values, var nulls) && nulls == null) {
+                for (int row = 1; row < rows; row++) {
+                    changes[row] |= values[row] != values[row - 1];
+                }
+                continue;
+            }
+            for (int row = 1; row < rows; row++) {
+                changes[row] = changes[row] || compareFrom(i, row, this, row - 1) != 0;
+            }
+            return;
+        }
     }
 
     int compareFrom(int firstKey, int row, SortKeys other, int otherRow) {
@@ -52,7 +48,7 @@ public final class SortKeys {
             if (isNull != other.columns[i].isNull(otherRow)) {
                 return isNull == keys[i].nullsFirst() ? -1 : 1;
             }
-            int order = isNull ? 0 : compareValues(columns[i], row, other.columns[i], otherRow);
+            int order = isNull ? 0 : ValueOrder.compare(columns[i], row, other.columns[i], otherRow);
             if (order != 0) {
                 return keys[i].descending() ? -order : order;
             }

@@ -51,6 +51,22 @@ public abstract sealed class VectorBuilder
         }
     }
 
+    public final void appendRow(FlatVector source, int row) {
+        if (source.isNull(row)) {
+            appendNull();
+            return;
+        }
+        switch (source) {
+            case LongVector longs -> ((LongBuilder) this).appendLong(longs.values()[row]);
+            case DoubleVector doubles -> ((DoubleBuilder) this).appendDouble(doubles.values()[row]);
+            case DecimalVector decimals ->
+                ((DecimalBuilder) this).appendUnscaled(decimals.unscaled()[row], decimals.scale());
+            case TextVector text ->
+                ((TextBuilder) this).appendBytes(text.bytes(), text.starts()[row], text.ends()[row]);
+            case BigDecimalVector _, IntervalVector _ -> append(source.valueAt(row));
+        }
+    }
+
     public final void appendAll(Vector source) {
         FlatVector flat = source.flatten();
         int first = claim(flat.size());
@@ -68,8 +84,8 @@ public abstract sealed class VectorBuilder
         return wrap(size, nulls == null ? null : Arrays.copyOf(nulls, size));
     }
 
-    /// The values so far, without a copy. The vector's slots from [#size] on mean nothing, and it is only good until
-    /// the next append.
+    /// The values so far, without a copy. The vector's slots from [#size] on mean nothing, and it is only good
+    /// until the next append.
     public final FlatVector view() {
         return wrap(capacity, nulls);
     }

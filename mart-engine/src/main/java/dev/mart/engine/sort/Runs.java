@@ -1,0 +1,138 @@
+package dev.mart.engine.sort;
+
+import com.google.common.collect.Iterators;
+import dev.mart.common.plan.Sort;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.spill.SpillFile;
+import dev.mart.engine.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// The sorted runs of one sort, and its memory. Runs stay in memory until that runs out, and then go to disk.
+final class Runs implements AutoCloseable {
+    /// A run is written in about this many blocks, so that the memory which held it can merge many like it.
+    private static final int BLOCKS_PER_RUN = 64;
+    private static final int MIN_BLOCK_ROWS = 64;
+    private static final int MIN_MERGE_WIDTH = 16;
+
+    private final List<SqlType> types;
+    private final List<Sort.Key> keys;
+    private final Workspace workspace;
+    private final MemoryBudget memory;
+    private final List<Batch> held = new ArrayList<>();
+    private final Queue<Iterator<Batch>> written = new ArrayDeque<>();
+    private final List<SpillFile> files = new ArrayList<>();
+    private long heldBytes;
+
+    /// The most rows that were in memory when it ran out.
+    private long capacityRows;
+
+    Runs(List<SqlType> types, List<Sort.Key> keys, Workspace workspace) {
+        this.types = types;
+        this.keys = keys;
+        this.workspace = workspace;
+        memory = workspace.memory().child();
+        startFile();
+    }
+
+    /// Takes memory, or gives it back if `bytes` is negative.
+    synchronized boolean tryReserve(long bytes) {
+        return memory.tryResize(memory.usedBytes() + bytes);
+    }
+
+    synchronized void add(Batch run, boolean memoryRanOut) {
+        if (run.size() == 0) {
+            return;
+        }
+        held.add(run);
+        if (!memoryRanOut && tryReserve(run.retainedBytes())) {
+            heldBytes += run.retainedBytes();
+        } else {
+            writeHeldRuns();
+        }
+    }
+
+    synchronized Iterator<Batch> merged() {
+        if (written.isEmpty()) {
+            List<Iterator<Batch>> runs =
+                    held.stream().map(run -> blocks(run, workspace.batchRows())).toList();
+            return merge(runs, workspace.batchRows());
+        }
+        writeHeldRuns();
+        // A merge holds two blocks of each run on each lane.
+        int width = Math.clamp(capacityRows / (2L * workspace.lanes() * blockRows()), MIN_MERGE_WIDTH, Short.MAX_VALUE);
+        while (written.size() > width) {
+            mergeOnDisk(width);
+        }
+        return merge(List.copyOf(written), workspace.batchRows());
+    }
+
+    @Override
+    public synchronized void close() {
+        memory.close();
+        files.forEach(SpillFile::close);
+    }
+
+    private void writeHeldRuns() {
+        capacityRows =
+                Math.max(capacityRows, held.stream().mapToLong(Batch::size).sum());
+        held.forEach(run -> write(blocks(run, blockRows())));
+        held.clear();
+        memory.release(heldBytes);
+        heldBytes = 0;
+    }
+
+    /// One pass that merges runs `width` at a time, into a new file, until few enough are left or all were merged.
+    private void mergeOnDisk(int width) {
+        int oldFiles = files.size();
+        startFile();
+        int oldRuns = written.size();
+        while (oldRuns > 0 && written.size() > width) {
+            int count = Math.min(oldRuns, Math.min(width, written.size() - width + 1));
+            write(merge(Stream.generate(written::remove).limit(count).toList(), blockRows()));
+            oldRuns -= count;
+        }
+        if (oldRuns == 0) {
+            files.subList(0, oldFiles).forEach(SpillFile::close);
+        }
+    }
+
+    private void startFile() {
+        files.add(new SpillFile(workspace.spillFolder(), workspace.spilledBytes()::add));
+    }
+
+    private void write(Iterator<Batch> run) {
+        SpillFile file = files.getLast();
+        long start = file.bytes();
+        while (run.hasNext()) {
+            workspace.cancellation().check();
+            file.append(run.next());
+        }
+        written.add(file.read(start, file.bytes()));
+    }
+
+    private int blockRows() {
+        return Math.clamp(
+                capacityRows / BLOCKS_PER_RUN, Math.min(MIN_BLOCK_ROWS, workspace.batchRows()), workspace.batchRows());
+    }
+
+    private Iterator<Batch> merge(List<Iterator<Batch>> runs, int batchRows) {
+        return runs.size() == 1
+                ? runs.getFirst()
+                : Iterators.concat(
+                        Iterators.transform(new Merge(runs, types, keys, workspace), step -> blocks(step, batchRows)));
+    }
+
+    private static Iterator<Batch> blocks(Batch run, int rows) {
+        return IntStream.range(0, Math.ceilDiv(run.size(), rows))
+                .mapToObj(block -> run.slice(block * rows, Math.min(run.size(), (block + 1) * rows)))
+                .iterator();
+    }
+}
