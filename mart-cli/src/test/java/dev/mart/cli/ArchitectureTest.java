@@ -39,8 +39,8 @@ class ArchitectureTest {
         jdk.incubator.vector.. : dev.mart.engine..
         org.rocksdb..          : dev.mart.node.store..
         org.apache.calcite..   : dev.mart.server.sql.. dev.mart.server.planner..
-        org.apache.curator..   : dev.mart.server.cluster..
-        org.apache.zookeeper.. : dev.mart.server.cluster..
+        org.apache.curator..   : dev.mart.server.catalog.. dev.mart.server.cluster.. dev.mart.server.leader..
+        org.apache.zookeeper.. : dev.mart.server.catalog.. dev.mart.server.cluster.. dev.mart.server.leader..
         io.netty..             : dev.mart.common.rpc.. dev.mart.server..
         io.vertx..             : dev.mart.server.http..
         picocli..              : dev.mart.cli dev.mart.cli.command..
