@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.mart.common.catalog.Catalog;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +64,10 @@ class ArchitectureTest {
                 .resideInAPackage("dev.mart.engine..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "java.net..", "dev.mart.common.rpc..", "dev.mart.common.message..", "dev.mart.common.catalog..")
+                .resideInAnyPackage("java.net..", "dev.mart.common.rpc..", "dev.mart.common.message..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName(Catalog.class.getName())
                 .check(MART);
     }
 

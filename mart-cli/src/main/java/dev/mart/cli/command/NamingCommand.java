@@ -5,7 +5,7 @@ import dev.mart.server.NamingNode;
 import dev.mart.server.NamingOptions;
 import dev.mart.server.cluster.DatabaseOptions;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,21 +13,20 @@ import picocli.CommandLine.Option;
 /// `mart naming`.
 @Command(name = "naming", description = "Run a naming node, which takes client connections. Needs MART_CLUSTER_SECRET.")
 public final class NamingCommand extends ServerCommand {
-    @Option(names = "--data", paramLabel = "DIR", required = true, description = "The data folder.")
-    Path data;
-
-    @Option(
-            names = "--zookeeper",
-            paramLabel = "HOSTS",
-            required = true,
-            description = "ZooKeeper's servers, as host:port,...")
-    String zooKeeper;
+    @Mixin
+    NodeFlags node = new NodeFlags();
 
     @Option(
             names = "--replicas",
             paramLabel = "N",
             description = "Copies of each fragment, set when the cluster is made. Default: 2.")
     int replicas = 2;
+
+    @Option(
+            names = "--repair-grace",
+            paramLabel = "SECONDS",
+            description = "How long a worker may be down before others take over its copies. Default: 60.")
+    long repairGraceSeconds = DatabaseOptions.DEFAULT_REPAIR_GRACE.toSeconds();
 
     @Option(
             names = "--port",
@@ -40,13 +39,18 @@ public final class NamingCommand extends ServerCommand {
 
     @Override
     String start(Closer resources) throws IOException {
-        NamingNode node = NamingNode.start(new NamingOptions(
-                new DatabaseOptions(nodeOptions(data, port), zooKeeper, replicas),
+        NamingNode naming = NamingNode.start(new NamingOptions(
+                new DatabaseOptions(
+                        node.options(address(port)),
+                        node.zooKeeper,
+                        replicas,
+                        DatabaseOptions.DEFAULT_CATCH_UP_INTERVAL,
+                        Duration.ofSeconds(repairGraceSeconds)),
                 address(ports.sql),
                 address(ports.http),
                 Secrets.adminPassword().orElse(null)));
-        resources.register(node::close);
+        resources.register(naming::close);
         return "The naming node is ready: postgresql://admin@%s/mart, http://%s"
-                .formatted(display(node.sqlPort()), display(node.httpPort()));
+                .formatted(display(naming.sqlPort()), display(naming.httpPort()));
     }
 }

@@ -5,14 +5,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.mart.common.rpc.ClusterSecret;
-import dev.mart.node.NodeMemory;
-import dev.mart.node.WorkerOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -59,13 +55,5 @@ abstract class ServerCommand implements Callable<Integer> {
 
     final HostAndPort display(int port) {
         return HostAndPort.fromParts(InetAddresses.toAddrString(listen), port);
-    }
-
-    /// The options of the worker in a process that is one node of a cluster.
-    final WorkerOptions nodeOptions(Path data, int port) {
-        ClusterSecret secret = Secrets.clusterSecret()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "MART_CLUSTER_SECRET is not set. Give every node of the cluster the same long random value."));
-        return new WorkerOptions(data, address(port), secret, NodeMemory.ofHeap());
     }
 }

@@ -3,26 +3,15 @@ package dev.mart.cli.command;
 import com.google.common.io.Closer;
 import dev.mart.node.Worker;
 import dev.mart.server.cluster.WorkerNode;
-import java.nio.file.Path;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// `mart worker`.
 @Command(name = "worker", description = "Run a worker, which stores rows and runs tasks. Needs MART_CLUSTER_SECRET.")
 public final class WorkerCommand extends ServerCommand {
-    @Option(
-            names = "--data",
-            paramLabel = "DIR",
-            required = true,
-            description = "The data folder, which is the worker's identity.")
-    Path data;
-
-    @Option(
-            names = "--zookeeper",
-            paramLabel = "HOSTS",
-            required = true,
-            description = "ZooKeeper's servers, as host:port,...")
-    String zooKeeper;
+    @Mixin
+    NodeFlags node = new NodeFlags();
 
     @Option(
             names = "--port",
@@ -36,9 +25,9 @@ public final class WorkerCommand extends ServerCommand {
 
     @Override
     String start(Closer resources) {
-        WorkerNode node = WorkerNode.start(nodeOptions(data, port), zooKeeper, join);
-        resources.register(node::close);
-        Worker worker = node.worker();
+        WorkerNode started = WorkerNode.start(node.options(address(port)), node.zooKeeper, join);
+        resources.register(started::close);
+        Worker worker = started.worker();
         return "Worker %s is ready at %s".formatted(worker.id(), display(worker.port()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mart.server.cluster;
 
+import com.google.common.net.HostAndPort;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.message.Peer;
@@ -33,9 +34,12 @@ record ClusterNode(Worker worker, Peer self, CuratorFramework zooKeeper) impleme
                         .hint("Check the ZooKeeper address. If its data is lost, restore a backup into a new cluster"
                                 + " with empty data folders.");
             }
+            HostAndPort address = options.advertise()
+                    .orElseGet(() ->
+                            HostAndPort.fromHost(reachableHost(options.listen().getAddress())));
             return new ClusterNode(
                     worker,
-                    new Peer(worker.id(), reachableHost(options.listen().getAddress()), worker.port()),
+                    new Peer(worker.id(), address.getHost(), address.getPortOrDefault(worker.port())),
                     zooKeeper);
         } catch (RuntimeException e) {
             try (worker;
