@@ -59,10 +59,10 @@ final class Queries {
         long start = System.nanoTime();
         Planned query = plan(logical, run);
         long planned = System.nanoTime();
-        query.run(sink);
+        QueryProfile profile = query.run(sink);
         long finished = System.nanoTime();
         return ImmutableList.<String>builder()
-                .addAll(planner.explain(query.plan(), run.catalog()))
+                .addAll(planner.explain(query.plan(), run.catalog(), profile::of))
                 .add(timing("Planning", planned - start), timing("Execution", finished - planned))
                 .build();
     }

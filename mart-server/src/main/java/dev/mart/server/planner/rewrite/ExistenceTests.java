@@ -1,0 +1,86 @@
+package dev.mart.server.planner.rewrite;
+
+import dev.mart.common.plan.Aggregate;
+import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expression.Comparison;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Plans;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.function.Functions;
+import dev.mart.server.planner.algebra.Conditions;
+import dev.mart.server.planner.algebra.JoinCondition;
+import dev.mart.server.planner.algebra.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Shrinks the right side of a semi, anti or mark join that has no keys, where every pair of rows would be tried.
+/// Such a join only asks whether a match exists, so it needs one row of each kind that its condition can tell apart.
+public final class ExistenceTests {
+    private ExistenceTests() {}
+
+    public static PlanNode shrink(PlanNode original) {
+        PlanNode node = Plans.mapInputs(original, ExistenceTests::shrink);
+        return node instanceof Join join
+                        && (join.kind() == Join.Kind.SEMI
+                                || join.kind() == Join.Kind.ANTI
+                                || join.kind() == Join.Kind.MARK)
+                        && JoinCondition.of(join).keys().isEmpty()
+                        && Nodes.isDeterministic(join)
+                ? shrinkRight(join)
+                : node;
+    }
+
+    private static PlanNode shrinkRight(Join join) {
+        int leftWidth = Nodes.width(join.left());
+        List<Expression> read = new ArrayList<>();
+        Expression condition = extract(join.condition(), leftWidth, read);
+        PlanNode values = Nodes.project(join.right(), read);
+        AggregateCall.Kind extreme = extremeFor(condition, leftWidth);
+        PlanNode right;
+        if (read.isEmpty()) {
+            right = new Limit(values, Conditions.nullOf(SqlType.BIGINT), Conditions.bigint(1), false);
+        } else if (extreme != null) {
+            right = new Aggregate(
+                    values,
+                    List.of(),
+                    List.of(new AggregateCall(
+                            extreme, List.of(0), false, values.columns().getFirst())));
+        } else if (values.types().stream().allMatch(Conditions::equalMeansSame)) {
+            right = Nodes.distinct(values);
+        } else {
+            return join;
+        }
+        return Nodes.join(join.kind(), join.left(), right, List.of(condition));
+    }
+
+    /// Moves the largest parts of `expression` that read only the right side to `read`, and refers to them there.
+    private static Expression extract(Expression expression, int leftWidth, List<Expression> read) {
+        if (!JoinCondition.readsRightOnly(expression, leftWidth) || Functions.canFail(expression)) {
+            return Expressions.mapOperands(expression, operand -> extract(operand, leftWidth, read));
+        }
+        Expression own = Conditions.shift(expression, -leftWidth);
+        if (!read.contains(own)) {
+            read.add(own);
+        }
+        return new ColumnRef(leftWidth + read.indexOf(own), own.type());
+    }
+
+    /// A value is below some right value exactly if it is below the greatest.
+    private static AggregateCall.@Nullable Kind extremeFor(Expression condition, int leftWidth) {
+        if (!(JoinCondition.acrossSides(condition, leftWidth).orElse(null)
+                instanceof Comparison(var operator, var _, ColumnRef _))) {
+            return null;
+        }
+        return switch (operator) {
+            case LESS, LESS_OR_EQUAL -> AggregateCall.Kind.MAX;
+            case GREATER, GREATER_OR_EQUAL -> AggregateCall.Kind.MIN;
+            case EQUAL, NOT_EQUAL, NOT_DISTINCT -> null;
+        };
+    }
+}
