@@ -2,6 +2,7 @@ package dev.mart.node;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.node.segment.BlockCache;
 import dev.mart.node.segment.Caches;
@@ -10,21 +11,29 @@ import dev.mart.node.segment.DimensionCache;
 /// A process's memory, divided between its uses. All the nodes in one process should share one. The part that is
 /// not given out is for the garbage collector, and for batches on their way between operators and nodes.
 public final class NodeMemory {
-    private static final int BLOCK_PERCENT = 45;
-    private static final int WORK_PERCENT = 30;
+    private static final int BLOCK_PERCENT = 33;
+    private static final int ALIGNED_PERCENT = 18;
+    private static final int WORK_PERCENT = 25;
     private static final int DIMENSION_PERCENT = 10;
     private static final int HEADER_PERCENT = 2;
 
     private final MemoryBudget work;
     private final Caches caches;
+    private final AlignedColumns alignedColumns;
 
     /// Divides `totalBytes` of the heap.
     public NodeMemory(long totalBytes) {
+        this(totalBytes, true);
+    }
+
+    /// Without `aligns`, the share of aligned columns goes to blocks.
+    public NodeMemory(long totalBytes, boolean aligns) {
         checkArgument(totalBytes > 0);
         long percent = totalBytes / 100;
         work = new MemoryBudget(WORK_PERCENT * percent);
+        alignedColumns = new AlignedColumns(aligns ? ALIGNED_PERCENT * percent : 0);
         caches = new Caches(
-                new BlockCache(BLOCK_PERCENT * percent),
+                new BlockCache((BLOCK_PERCENT + (aligns ? 0 : ALIGNED_PERCENT)) * percent),
                 new DimensionCache(DIMENSION_PERCENT * percent),
                 HEADER_PERCENT * percent);
     }
@@ -40,6 +49,10 @@ public final class NodeMemory {
 
     public long cachedBlockBytes() {
         return caches.blocks().usedBytes();
+    }
+
+    public AlignedColumns alignedColumns() {
+        return alignedColumns;
     }
 
     Caches caches() {

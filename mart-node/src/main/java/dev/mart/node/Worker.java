@@ -75,8 +75,8 @@ public final class Worker implements AutoCloseable {
             transfer = new SegmentTransfer(folder.id(), store, client);
             holdings = new Holdings(folder.id(), store, transfer, memory.caches());
             closers.push(holdings::close);
-            queries = new Queries(
-                    new QueryResources(folder.id(), holdings, client, memory.work(), folder.spill(), sentRows));
+            queries = new Queries(new QueryResources(
+                    folder.id(), holdings, client, memory.work(), memory.alignedColumns(), folder.spill(), sentRows));
             closers.push(queries::close);
             closers.push(client::close);
             server = new RpcServer(network, options.listen(), folder.id(), this::answer);

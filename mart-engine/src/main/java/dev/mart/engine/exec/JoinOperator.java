@@ -4,7 +4,6 @@ import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Scan;
-import dev.mart.engine.flow.Morsels;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
@@ -20,42 +19,38 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Chooses how a join runs on this node, and where the filters of the joins above it may go.
-record JoinOperator(Task task, Join join, Workspace workspace, Operators.@Nullable Within within) {
+record JoinOperator(Task task, Join join, Workspace workspace, Scope scope) {
     Source source(List<PushedFilter> pushed) {
-        Optional<Scan> divisible = within == null && join.strategy() == Join.Strategy.CO_LOCATED
-                ? FragmentScope.divisibleScan(join)
+        Optional<Scan> divisible = scope.sharedBuilds() == null && join.strategy() == Join.Strategy.CO_LOCATED
+                ? ByFragment.divisibleScan(join)
                 : Optional.empty();
         return divisible.isPresent()
-                ? sinks -> runByFragment(divisible.get(), pushed, sinks)
+                ? new ByFragment(
+                        task,
+                        workspace,
+                        scope,
+                        divisible.get(),
+                        (lane, fragment) -> new JoinOperator(task, join, lane, fragment).source(pushed))
                 : sinks -> run(pushed, sinks);
-    }
-
-    private void runByFragment(Scan scan, List<PushedFilter> pushed, Supplier<Sink> sinks) {
-        try (FragmentScope scope = new FragmentScope()) {
-            Morsels.ofSources(
-                            task.inputs().fragments(scan).size(),
-                            workspace,
-                            fragment -> new JoinOperator(
-                                            task, join, workspace.withOneLane(), new Operators.Within(scope, fragment))
-                                    .source(pushed))
-                    .run(sinks);
-        }
     }
 
     private void run(List<PushedFilter> pushed, Supplier<Sink> sinks) {
         JoinSpec spec = new JoinSpec(join, task::fold);
-        Operators operators = new Operators(task, workspace, within);
+        Operators operators = new Operators(task, workspace, scope);
+        SharedBuilds builds = scope.sharedBuilds();
         try (JoinBuild build = new JoinBuild(spec, workspace)) {
             // Filters from above may differ between fragments, so they stay out of what the fragments share.
-            RightSide right = within != null && join.strategy() == Join.Strategy.MAP_SIDE
-                    ? within.scope()
-                            .shared(
-                                    join,
-                                    () -> new JoinBuild(spec, workspace),
-                                    shared -> readRight(spec, shared, new Operators(task, workspace), List.of()))
+            RightSide right = builds != null && join.strategy() == Join.Strategy.MAP_SIDE
+                    ? builds.get(
+                            join,
+                            () -> new JoinBuild(spec, workspace),
+                            shared -> readRight(
+                                    spec,
+                                    shared,
+                                    new Operators(task, workspace, Scope.whole(task.inputs())),
+                                    List.of()))
                     : readRight(spec, build, operators, forRight(pushed));
             new HashJoin(
                             spec,

@@ -5,8 +5,6 @@ import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
 import dev.mart.common.plan.Expression;
-import dev.mart.common.plan.Expression.ColumnRef;
-import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
@@ -23,6 +21,7 @@ import dev.mart.common.type.Column;
 import dev.mart.common.type.Value;
 import dev.mart.engine.aggregate.Grouping;
 import dev.mart.engine.aggregate.HashAggregation;
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.expand.ExpandSource;
 import dev.mart.engine.expand.SeriesSource;
 import dev.mart.engine.expression.Evaluator;
@@ -31,11 +30,7 @@ import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.join.PushedFilter;
-import dev.mart.engine.scan.BlockScan;
-import dev.mart.engine.scan.RowFilter;
-import dev.mart.engine.scan.RowFilters;
 import dev.mart.engine.segment.Blocks;
-import dev.mart.engine.segment.Segment;
 import dev.mart.engine.sort.SortSource;
 import dev.mart.engine.sort.Sorter;
 import dev.mart.engine.value.TimeZones;
@@ -49,32 +44,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read
 /// its right side and then hand what it knows of its keys down to the scans on its left.
 final class Operators {
-    /// The one fragment that fact scans read.
-    record Within(FragmentScope scope, int fragment) {}
-
     private final Task task;
     private final Workspace workspace;
-    private final @Nullable Within within;
+    private final Scope scope;
 
-    Operators(Task task, Workspace workspace) {
-        this(task, workspace, null);
-    }
-
-    Operators(Task task, Workspace workspace, @Nullable Within within) {
+    Operators(Task task, Workspace workspace, Scope scope) {
         this.task = task;
         this.workspace = workspace;
-        this.within = within;
+        this.scope = scope;
     }
 
     /// The rows of `node`, which may lack those that `pushed` would drop.
     Source of(PlanNode node, List<PushedFilter> pushed) {
         Optional<TableRead> read = TableRead.of(node);
-        return read.isPresent() ? scan(node, read.get(), pushed) : metered(node, operator(node, pushed));
+        if (read.isPresent()) {
+            return scan(node, read.get(), pushed);
+        }
+        Optional<StarRead> star = scope.aligns() ? StarRead.of(node, task) : Optional.empty();
+        return star.isPresent() ? star(node, star.get(), pushed) : metered(node, operator(node, pushed));
     }
 
     private Source operator(PlanNode node, List<PushedFilter> pushed) {
@@ -87,8 +78,8 @@ final class Operators {
                 yield Sources.map(of(filter.input(), pushed), batch -> batch.keep(condition.trueRows(batch)));
             }
             case Project project ->
-                project(of(project.input(), below(pushed, project.expressions())), project.expressions());
-            case Join join -> new JoinOperator(task, join, own, within).source(pushed);
+                project(of(project.input(), PushedFilter.below(pushed, project.expressions())), project.expressions());
+            case Join join -> new JoinOperator(task, join, own, scope).source(pushed);
             case Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) ->
                 new HashAggregation(
                         of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)),
@@ -129,39 +120,30 @@ final class Operators {
     }
 
     private Source scan(PlanNode node, TableRead read, List<PushedFilter> pushed) {
-        List<RowFilter> filters = new ArrayList<>(RowFilters.of(task.fold(read.condition())));
-        below(pushed, read.outputs()).forEach(key -> filters.add(key.filter().on(key.column())));
-        List<Integer> ordinals = read.ordinalsRead();
-        BlockScan scan = new BlockScan(blocks(read.scan()), ordinals, filters, workspace);
-        if (read.filtered() instanceof Filter) {
-            task.profile(read.scan()).rows.add(scan.rowsToTest());
-        }
-        Source rows = project(
-                metered(read.filtered(), scan),
-                read.outputs().stream()
-                        .map(output -> Expressions.narrow(output, ordinals))
-                        .toList());
+        List<? extends Blocks> blocks = read.scan().dimension()
+                ? List.of(task.inputs().dimension(read.scan()))
+                : scope.segments().apply(read.scan());
+        Source rows = read.source(blocks, List.of(), pushed, task, workspace);
         return node instanceof Project ? metered(node, rows) : rows;
     }
 
-    private List<? extends Blocks> blocks(Scan scan) {
-        if (scan.dimension()) {
-            return List.of(task.inputs().dimension(scan));
-        }
-        List<List<Segment>> fragments = task.inputs().fragments(scan);
-        return within != null
-                ? fragments.get(within.fragment())
-                : fragments.stream().flatMap(List::stream).toList();
+    /// Reads the segments that have the star's aligned columns through those, and joins the rest as usual.
+    private Source star(PlanNode node, StarRead star, List<PushedFilter> pushed) {
+        return sinks -> {
+            AlignedColumns.Coverage coverage =
+                    task.inputs().alignedColumns().cover(scope.segments().apply(star.factScan()), star.attributes());
+            star.source(coverage.aligned(), pushed, workspace).run(sinks);
+            if (!coverage.rest().isEmpty()) {
+                new Operators(task, workspace, scope.unaligned(coverage.rest()))
+                        .of(node, pushed)
+                        .run(sinks);
+            }
+        };
     }
 
     private Source project(Source input, List<Expression> expressions) {
         return Sources.map(
                 input, Projection.of(expressions.stream().map(task::fold).toList()));
-    }
-
-    private static List<PushedFilter> below(List<PushedFilter> pushed, List<Expression> expressions) {
-        return PushedFilter.below(
-                pushed, column -> expressions.get(column) instanceof ColumnRef source ? source.index() : -1);
     }
 
     private Batch rows(Values values) {

@@ -7,6 +7,16 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Scan;
+import dev.mart.engine.expression.Projection;
+import dev.mart.engine.flow.Source;
+import dev.mart.engine.flow.Sources;
+import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.join.PushedFilter;
+import dev.mart.engine.scan.BlockScan;
+import dev.mart.engine.scan.RowFilter;
+import dev.mart.engine.scan.RowFilters;
+import dev.mart.engine.segment.Blocks;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -36,6 +46,38 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
                 node instanceof Project project
                         ? project.expressions().stream().map(onTable).toList()
                         : scanned));
+    }
+
+    TableRead withOutputs(List<Expression> changed) {
+        return new TableRead(scan, filtered, condition, changed);
+    }
+
+    /// An expression over the outputs, as one over the table's columns.
+    Expression onTable(Expression expression) {
+        return Expressions.mapColumns(expression, column -> outputs.get(column.index()));
+    }
+
+    /// The outputs of the rows that pass the condition and `more` filters.
+    Source source(
+            List<? extends Blocks> blocks,
+            List<RowFilter> more,
+            List<PushedFilter> pushed,
+            Task task,
+            Workspace workspace) {
+        List<RowFilter> filters = new ArrayList<>(RowFilters.of(task.fold(condition)));
+        filters.addAll(more);
+        PushedFilter.below(pushed, outputs)
+                .forEach(key -> filters.add(key.filter().on(key.column())));
+        List<Integer> ordinals = ordinalsRead();
+        BlockScan rows = new BlockScan(blocks, ordinals, filters, workspace);
+        if (filtered instanceof Filter) {
+            task.profile(scan).rows.add(rows.rowsToTest());
+        }
+        return Sources.map(
+                new MeteredSource(rows, task.profile(filtered)),
+                Projection.of(outputs.stream()
+                        .map(output -> task.fold(Expressions.narrow(output, ordinals)))
+                        .toList()));
     }
 
     /// The ordinals of the columns that the outputs read, which leaves out those that only the filter does.

@@ -35,7 +35,9 @@ public final class Task {
         Lanes.run(
                 1,
                 workspace.cancellation(),
-                _ -> new Operators(this, workspace).of(root, List.of()).run(sinks));
+                _ -> new Operators(this, workspace, Scope.whole(inputs))
+                        .of(root, List.of())
+                        .run(sinks));
     }
 
     /// Makes [#run] fail soon with `reason`. Any thread may call it.

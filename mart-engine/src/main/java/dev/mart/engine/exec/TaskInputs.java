@@ -3,6 +3,7 @@ package dev.mart.engine.exec;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Scan;
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.join.Dimension;
 import dev.mart.engine.segment.Segment;
@@ -16,6 +17,8 @@ public interface TaskInputs {
     List<List<Segment>> fragments(Scan scan);
 
     Dimension dimension(Scan scan);
+
+    AlignedColumns alignedColumns();
 
     /// The rows that reach this task. It is run at most once, and not at all if its rows turn out not to be needed.
     Source exchange(Exchange exchange);

@@ -6,6 +6,7 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.segment.Block;
 import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.DictionaryBlock;
 import dev.mart.engine.segment.Segment;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.segment.Zone;
@@ -14,6 +15,7 @@ import dev.mart.engine.vector.VectorBuilder;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -24,8 +26,12 @@ import java.util.stream.IntStream;
 public final class Dimension implements Blocks {
     private record IndexKey(List<Integer> columns, List<Boolean> nullSafe) {}
 
+    private static final AtomicLong SERIALS = new AtomicLong();
+
+    private final long serial = SERIALS.incrementAndGet();
     private final int rows;
     private final List<Supplier<Block>> columns;
+    private final List<Supplier<Optional<DictionaryBlock>>> smallDictionaries;
     private final Map<IndexKey, Supplier<KeyIndex>> indexes = new ConcurrentHashMap<>();
     private final AtomicLong retainedBytes = new AtomicLong();
 
@@ -42,6 +48,9 @@ public final class Dimension implements Blocks {
         columns = IntStream.range(0, types.size())
                 .<Supplier<Block>>mapToObj(
                         column -> Suppliers.memoize(() -> decode(segments, column, types.get(column))))
+                .toList();
+        smallDictionaries = IntStream.range(0, types.size())
+                .<Supplier<Optional<DictionaryBlock>>>mapToObj(column -> Suppliers.memoize(() -> compact(column)))
                 .toList();
     }
 
@@ -62,8 +71,7 @@ public final class Dimension implements Blocks {
 
     /// For each row of `keys`, whether some row has it in the columns at `keyOrdinals`.
     public boolean[] contains(List<Integer> keyOrdinals, Batch keys) {
-        int[] found = index(keyOrdinals, Collections.nCopies(keyOrdinals.size(), false))
-                .firstRows(keys);
+        int[] found = firstRows(keyOrdinals, keys);
         boolean[] present = new boolean[found.length];
         for (int i = 0; i < found.length; i++) {
             present[i] = found[i] != KeyIndex.NO_ROW;
@@ -71,9 +79,32 @@ public final class Dimension implements Blocks {
         return present;
     }
 
+    /// For each row of `keys`, the first row that has it in the columns at `keyOrdinals`, or [Vector#NULL_ROW].
+    public int[] firstRows(List<Integer> keyOrdinals, Batch keys) {
+        return index(keyOrdinals).firstRows(keys);
+    }
+
+    public boolean isUniqueOn(List<Integer> keyOrdinals) {
+        return index(keyOrdinals).nextRows() == null;
+    }
+
+    /// The column with codes of at most two bytes, and a spare last entry that is NULL.
+    public Optional<DictionaryBlock> smallDictionary(int column) {
+        return smallDictionaries.get(column).get();
+    }
+
+    /// No other dimension or version in this process has the same.
+    public long serial() {
+        return serial;
+    }
+
     /// It grows as columns and indexes come into use.
     public long retainedBytes() {
         return retainedBytes.get();
+    }
+
+    private KeyIndex index(List<Integer> keyOrdinals) {
+        return index(keyOrdinals, Collections.nCopies(keyOrdinals.size(), false));
     }
 
     KeyIndex index(List<Integer> keyOrdinals, List<Boolean> nullSafe) {
@@ -85,6 +116,12 @@ public final class Dimension implements Blocks {
         KeyIndex index = KeyIndex.of(Segments.read(this, key.columns()), key.nullSafe());
         retainedBytes.addAndGet(index.retainedBytes());
         return index;
+    }
+
+    private Optional<DictionaryBlock> compact(int column) {
+        Optional<DictionaryBlock> dictionary = DictionaryBlock.withSpareNull(block(column), rows, 1 << Short.SIZE);
+        retainedBytes.addAndGet(dictionary.map(Block::retainedBytes).orElse(0L));
+        return dictionary;
     }
 
     private Block decode(List<Segment> segments, int column, SqlType type) {

@@ -40,7 +40,7 @@ record KeySetFilter(int column, BitFilter members) implements RowFilter {
     @Override
     public RowTest bind(Blocks blocks) {
         return blocks.block(column) instanceof RangeBlock block
-                ? new RowTest.CodeSet(block.codes(), (int) block.zone().bounds().min(), members)
+                ? new RowTest.CodeSet(block.codes(), (int) block.zone().bounds().min(), members, List.of())
                 : new RowTest.RowByRow(List.of(column), this::trueRows);
     }
 

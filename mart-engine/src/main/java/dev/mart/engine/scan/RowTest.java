@@ -2,18 +2,25 @@ package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.Codes;
 import dev.mart.engine.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /// A [RowFilter] as it applies to one segment's blocks.
 public sealed interface RowTest {
+    /// What looking a code up in a bitmap costs, against comparing one byte.
+    int LOOK_UP_COST = 12;
+
     /// Every row has the same verdict.
     record Known(boolean passes) implements RowTest {}
 
     record CodeRange(Codes codes, int low, int high) implements RowTest {}
 
-    /// Passes the rows for which `members` has the code plus `offset`.
-    record CodeSet(Codes codes, int offset, BitFilter members) implements RowTest {}
+    /// Passes the rows for which `members` has the code plus `offset`. If those codes form a few `runs`, comparing
+    /// with each is quicker than looking them up; otherwise that list is empty.
+    record CodeSet(Codes codes, int offset, BitFilter members, List<CodeRun> runs) implements RowTest {}
+
+    record CodeRun(int low, int high) {}
 
     /// Decodes the rows that are left, and passes those that `trueRows` lists.
     record RowByRow(List<Integer> columns, Function<Batch, int[]> trueRows) implements RowTest {}
@@ -28,10 +35,13 @@ public sealed interface RowTest {
             return new CodeRange(codes, passing[0], last);
         }
         BitFilter members = new BitFilter(codeCount);
+        List<CodeRun> runs = new ArrayList<>();
         for (int code : passing) {
             members.add(code);
+            boolean continues = !runs.isEmpty() && runs.getLast().high() == code - 1;
+            runs.add(new CodeRun(continues ? runs.removeLast().low() : code, code));
         }
-        return new CodeSet(codes, 0, members);
+        return new CodeSet(codes, 0, members, runs.size() * codes.bytesPerCode() < LOOK_UP_COST ? runs : List.of());
     }
 
     /// Roughly the time that a row takes, against comparing one byte.
@@ -39,7 +49,10 @@ public sealed interface RowTest {
         return switch (this) {
             case Known _ -> 1;
             case CodeRange range -> range.codes().bytesPerCode();
-            case CodeSet set -> 8 + set.codes().bytesPerCode();
+            case CodeSet set ->
+                set.runs().isEmpty()
+                        ? LOOK_UP_COST
+                        : set.runs().size() * set.codes().bytesPerCode();
             case RowByRow rowByRow -> 50 * Math.max(1, rowByRow.columns().size());
         };
     }

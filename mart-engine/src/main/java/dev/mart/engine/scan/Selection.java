@@ -15,6 +15,8 @@ final class Selection {
     private static final int SPARSE_FOR_SETS = 4;
 
     private final long[] bitmap;
+    private final long[] candidates;
+    private final long[] inRun;
     private final int[] codes = new int[CHUNK_ROWS];
     private final int[] scratch = new int[CHUNK_ROWS];
     private int[] rows = new int[0];
@@ -25,6 +27,8 @@ final class Selection {
 
     Selection(int maxRows) {
         bitmap = new long[Math.ceilDiv(maxRows, Long.SIZE)];
+        candidates = new long[bitmap.length];
+        inRun = new long[bitmap.length];
     }
 
     /// Selects every row from `from`, a multiple of 64, up to `to`.
@@ -56,6 +60,7 @@ final class Selection {
                 recount();
             }
             case RowTest.CodeRange range -> keepListed(range);
+            case RowTest.CodeSet set when !set.runs().isEmpty() && isDenserThan(SPARSE_FOR_RANGES) -> keepRuns(set);
             case RowTest.CodeSet set when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(set);
             case RowTest.CodeSet set -> keepListed(set);
             case RowTest.RowByRow rowByRow -> keepListed(rowByRow, blocks);
@@ -64,6 +69,20 @@ final class Selection {
 
     private boolean isDenserThan(int oneRowIn) {
         return !listed && count > size / oneRowIn;
+    }
+
+    private void keepRuns(RowTest.CodeSet set) {
+        int words = words();
+        System.arraycopy(bitmap, 0, candidates, 0, words);
+        Arrays.fill(bitmap, 0);
+        for (RowTest.CodeRun run : set.runs()) {
+            System.arraycopy(candidates, 0, inRun, 0, words);
+            set.codes().keepRange(run.low(), run.high(), first, inRun, words);
+            for (int word = 0; word < words; word++) {
+                bitmap[word] |= inRun[word];
+            }
+        }
+        recount();
     }
 
     private void keepInBitmap(RowTest.CodeSet set) {

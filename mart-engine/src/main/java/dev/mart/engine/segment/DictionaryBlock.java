@@ -1,17 +1,25 @@
 package dev.mart.engine.segment;
 
+import com.google.common.primitives.Ints;
+import dev.mart.common.plan.Sort;
 import dev.mart.common.type.Layout;
 import dev.mart.engine.key.KeyTable;
+import dev.mart.engine.sort.Sorting;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/// Text that repeats, as places in a list of its distinct values. NULL is an entry like any other.
+/// Text that repeats, as places in a list of its distinct values. NULL is an entry like any other. The list is
+/// sorted, so a range of values is a range of codes.
 public record DictionaryBlock(Codes codes, FlatVector entries) implements Block {
+    private static final int MAX_RANGE_TO_LIST = 1 << 20;
+
     /// Empty if over half the values are distinct, or nearly all of the first eighth are.
     static Optional<DictionaryBlock> of(TextVector text) {
         int size = text.size();
@@ -27,8 +35,49 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements Block 
                 return Optional.empty();
             }
         }
-        FlatVector entries = distinct.keys(0, distinct.size()).column(0).flatten();
+        Batch unsorted = distinct.keys(0, distinct.size());
+        int[] order = Sorting.order(unsorted, List.of(new Sort.Key(0, false, false)));
+        int[] codeOfId = new int[order.length];
+        for (int code = 0; code < order.length; code++) {
+            codeOfId[order[code]] = code;
+        }
+        for (int row = 0; row < size; row++) {
+            ids[row] = codeOfId[(int) ids[row]];
+        }
+        FlatVector entries = unsorted.column(0).select(order, order.length).flatten();
         return Optional.of(new DictionaryBlock(Codes.of(ids, 0, entries.size() - 1), entries));
+    }
+
+    /// A block's first `rows` rows with an entry for each value in use, and a last one that is NULL and that no row
+    /// has.
+    /// Empty if the block has no codes, or would need over `maxEntries` entries.
+    public static Optional<DictionaryBlock> withSpareNull(Block block, int rows, int maxEntries) {
+        return switch (block) {
+            case DictionaryBlock(Codes codes, FlatVector entries) -> compacted(codes, entries, rows, maxEntries);
+            case RangeBlock range
+            when range.codeCount() <= MAX_RANGE_TO_LIST -> compacted(range.codes(), range.entries(), rows, maxEntries);
+            case RangeBlock _, PlainBlock _ -> Optional.empty();
+        };
+    }
+
+    private static Optional<DictionaryBlock> compacted(Codes codes, FlatVector entries, int rows, int maxEntries) {
+        int[] old = new int[rows];
+        codes.copy(0, rows, old);
+        boolean[] inUse = new boolean[entries.size()];
+        for (int code : old) {
+            inUse[code] = true;
+        }
+        int[] kept = Ints.concat(Rows.where(inUse, true), new int[] {Vector.NULL_ROW});
+        if (kept.length > maxEntries) {
+            return Optional.empty();
+        }
+        int[] renumbered = new int[entries.size()];
+        for (int code = 0; code < kept.length - 1; code++) {
+            renumbered[kept[code]] = code;
+        }
+        long[] compact = Arrays.stream(old).mapToLong(code -> renumbered[code]).toArray();
+        return Optional.of(
+                new DictionaryBlock(Codes.of(compact, 0, kept.length - 1), entries.select(kept, kept.length)));
     }
 
     @Override

@@ -13,6 +13,8 @@ import dev.mart.engine.vector.TextVector;
 /// What is known of a block without reading it. For integers, and for decimals that all have `scale`, `bounds` holds
 /// every unscaled value; for other values it is [Bounds#ALL].
 public record Zone(Bounds bounds, int scale, boolean hasNulls) {
+    public static final Zone UNKNOWN = new Zone(Bounds.ALL, 0, true);
+
     static Zone of(FlatVector values) {
         boolean[] nulls = values.nulls();
         boolean hasNulls = nulls != null && Booleans.contains(nulls, true);

@@ -1,5 +1,6 @@
 /// Owns stored columns: their encodings in memory, the Vector API loops over them, and their bytes on disk
-/// (docs/formats.md). May import `dev.mart.engine.vector` and `key`. Knows nothing of where the bytes are kept.
+/// (docs/formats.md). May import `dev.mart.engine.vector`, `key` and `sort`. Knows nothing of where the bytes are
+/// kept.
 @NullMarked
 package dev.mart.engine.segment;
 

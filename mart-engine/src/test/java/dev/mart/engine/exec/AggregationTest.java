@@ -1,26 +1,27 @@
 package dev.mart.engine.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.mart.engine.testing.RandomBatches;
-import dev.mart.engine.testing.TestTask;
-import java.util.ArrayList;
-import dev.mart.engine.vector.Batch;
-import java.math.BigDecimal;
+
+import dev.mart.common.plan.Aggregate;
+import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Sort;
-import java.util.TreeMap;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import java.util.Comparator;
-import org.junit.jupiter.api.Test;
+import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
-import java.util.stream.Stream;
-import java.util.Random;
-import dev.mart.common.plan.Aggregate;
+import dev.mart.engine.testing.RandomBatches;
+import dev.mart.engine.testing.TestTask;
+import dev.mart.engine.vector.Batch;
+import java.math.BigDecimal;
 import java.nio.file.Path;
-import dev.mart.common.type.Column;
-import dev.mart.common.plan.AggregateCall;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// GROUP BY, in memory and spilled, against sorted maps of boxed rows.
 class AggregationTest {
@@ -33,27 +34,39 @@ class AggregationTest {
         for (int seed = 0; seed < 200; seed++) {
             Random random = new Random(seed);
             RandomBatches batches = new RandomBatches(random);
-            List<SqlType> types = List.of(SqlType.BIGINT, batches.types(1).getFirst(), SqlType.NUMERIC, SqlType.BIGINT, SqlType.TEXT);
-            List<Batch> loads = Stream.generate(() -> batches.batch(types, random.nextInt(200))).limit(random.nextInt(4)).toList();
+            List<SqlType> types =
+                    List.of(SqlType.BIGINT, batches.types(1).getFirst(), SqlType.NUMERIC, SqlType.BIGINT, SqlType.TEXT);
+            List<Batch> loads = Stream.generate(() -> batches.batch(types, random.nextInt(200)))
+                    .limit(random.nextInt(4))
+                    .toList();
             List<Integer> keys = List.of(0, 1).subList(0, random.nextInt(3));
             boolean distinct = !keys.isEmpty() && random.nextInt(4) == 0;
-            Aggregate plan = new Aggregate(task.table(false, types, loads), keys, List.of(
-                    call(AggregateCall.Kind.COUNT, 3, distinct, SqlType.BIGINT),
-                    call(AggregateCall.Kind.SUM, 2, false, SqlType.NUMERIC),
-                    call(AggregateCall.Kind.SUM, 3, false, SqlType.NUMERIC),
-                    call(AggregateCall.Kind.MAX, 3, false, SqlType.BIGINT),
-                    call(AggregateCall.Kind.MIN, 4, false, SqlType.TEXT)));
+            Aggregate plan = new Aggregate(
+                    task.table(false, types, loads),
+                    keys,
+                    List.of(
+                            call(AggregateCall.Kind.COUNT, 3, distinct, SqlType.BIGINT),
+                            call(AggregateCall.Kind.SUM, 2, false, SqlType.NUMERIC),
+                            call(AggregateCall.Kind.SUM, 3, false, SqlType.NUMERIC),
+                            call(AggregateCall.Kind.MAX, 3, false, SqlType.BIGINT),
+                            call(AggregateCall.Kind.MIN, 4, false, SqlType.TEXT)));
 
             Comparator<List<Value>> byKeys = RandomBatches.plainOrder(batches.keys(keys.size()));
             Map<List<Value>, List<List<Value>>> groups = new TreeMap<>(byKeys);
             if (keys.isEmpty()) {
                 groups.put(List.of(), new ArrayList<>());
             }
-            loads.forEach(load -> RandomBatches.rows(load).forEach(row -> groups.computeIfAbsent(row, _ -> new ArrayList<>()).add(row)));
+            loads.forEach(load -> RandomBatches.rows(load)
+                    .forEach(row ->
+                            groups.computeIfAbsent(row, _ -> new ArrayList<>()).add(row)));
 
-            List<List<Value>> actual = task.run(plan, random.nextBoolean() ? 40_000 : 1 << 30, random.nextBoolean() ? 7 : 2048);
-            assertThat(actual.stream().sorted(byKeys).map(row -> row.subList(keys.size(), row.size()))).as("seed %d", seed)
-                    .containsExactlyElementsOf(groups.values().stream().map(rows -> plainResults(rows, distinct)).toList());
+            List<List<Value>> actual =
+                    task.run(plan, random.nextBoolean() ? 40_000 : 1 << 30, random.nextBoolean() ? 7 : 2048);
+            assertThat(actual.stream().sorted(byKeys).map(row -> row.subList(keys.size(), row.size())))
+                    .as("seed %d", seed)
+                    .containsExactlyElementsOf(groups.values().stream()
+                            .map(rows -> plainResults(rows, distinct))
+                            .toList());
         }
         assertThat(task.spilledBytes()).isPositive();
     }
@@ -63,13 +76,21 @@ class AggregationTest {
     }
 
     private static List<Value> plainResults(List<List<Value>> rows, boolean distinct) {
-        List<Long> integers = present(rows, 3).map(value -> ((Value.Int64) value).value()).toList();
+        List<Long> integers =
+                present(rows, 3).map(value -> ((Value.Int64) value).value()).toList();
         return List.of(
                 Value.of(distinct ? integers.stream().distinct().count() : integers.size()),
                 sum(present(rows, 2).map(value -> ((Value.Decimal) value).value())),
                 sum(integers.stream().map(BigDecimal::valueOf)),
-                integers.stream().max(Long::compare).map(max -> Value.of((long) max)).orElse(Value.NULL),
-                present(rows, 4).map(List::of).min(RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false)))).map(List::getFirst).orElse(Value.NULL));
+                integers.stream()
+                        .max(Long::compare)
+                        .map(max -> Value.of((long) max))
+                        .orElse(Value.NULL),
+                present(rows, 4)
+                        .map(List::of)
+                        .min(RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false))))
+                        .map(List::getFirst)
+                        .orElse(Value.NULL));
     }
 
     private static Value sum(Stream<BigDecimal> values) {

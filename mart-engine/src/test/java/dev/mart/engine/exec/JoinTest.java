@@ -1,37 +1,39 @@
 package dev.mart.engine.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.mart.common.plan.Expression.Comparison;
-import java.util.List;
-import java.util.Comparator;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mart.common.plan.ComparisonOperator;
-import java.util.Collections;
 import dev.mart.common.plan.Expression;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.mart.common.type.SqlType;
-import dev.mart.common.type.Value;
 import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expression.Comparison;
+import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
-import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.PlanNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.BiPredicate;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.Random;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import dev.mart.common.plan.Sort;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.testing.TestTask;
-import java.util.ArrayList;
 import dev.mart.engine.vector.Batch;
-import dev.mart.common.plan.Sort;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /// Every kind of join, by every way of running it, against nested loops.
 class JoinTest {
-    private static final Comparator<List<Value>> FIRST_COLUMN = RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false)));
+    private static final Comparator<List<Value>> FIRST_COLUMN =
+            RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false)));
 
     @TempDir
     Path spillFolder;
@@ -43,11 +45,14 @@ class JoinTest {
         for (int seed = 0; seed < 120; seed++) {
             Random random = new Random(seed);
             RandomBatches batches = new RandomBatches(random);
-            SqlType keyType = random.nextBoolean() ? SqlType.BIGINT : batches.types(1).getFirst();
+            SqlType keyType =
+                    random.nextBoolean() ? SqlType.BIGINT : batches.types(1).getFirst();
             List<SqlType> types = List.of(keyType, SqlType.BIGINT, SqlType.TEXT);
             Batch left = batches.batch(types, random.nextInt(150));
             Batch right = batches.batch(types, random.nextInt(random.nextBoolean() ? 4 : 150));
-            Join.Strategy strategy = List.of(Join.Strategy.MAP_SIDE, Join.Strategy.CO_LOCATED, Join.Strategy.REDUCE_SIDE).get(random.nextInt(3));
+            Join.Strategy strategy = List.of(
+                            Join.Strategy.MAP_SIDE, Join.Strategy.CO_LOCATED, Join.Strategy.REDUCE_SIDE)
+                    .get(random.nextInt(3));
             boolean keyed = strategy == Join.Strategy.CO_LOCATED || random.nextInt(8) > 0;
             boolean nullSafe = random.nextInt(4) == 0;
             boolean residual = random.nextBoolean();
@@ -57,40 +62,69 @@ class JoinTest {
             PlanNode rightSide = task.table(strategy == Join.Strategy.MAP_SIDE, types, List.of(right));
             ColumnRef key = new ColumnRef(0, keyType);
             ColumnRef number = new ColumnRef(1, SqlType.BIGINT);
-            Join join = new Join(kind, strategy, task.table(false, types, List.of(left)),
-                    filtered ? new Filter(rightSide, new Comparison(ComparisonOperator.GREATER_OR_EQUAL, number, new Constant(Value.of(0), SqlType.BIGINT))) : rightSide,
+            Join join = new Join(
+                    kind,
+                    strategy,
+                    task.table(false, types, List.of(left)),
+                    filtered
+                            ? new Filter(
+                                    rightSide,
+                                    new Comparison(
+                                            ComparisonOperator.GREATER_OR_EQUAL,
+                                            number,
+                                            new Constant(Value.of(0), SqlType.BIGINT)))
+                            : rightSide,
                     keyed ? List.of(new Join.Key(key, key, nullSafe)) : List.of(),
-                    residual ? new Comparison(ComparisonOperator.LESS, number, new ColumnRef(4, SqlType.BIGINT)) : Expression.TRUE);
-            BiPredicate<List<Value>, List<Value>> matches = (l, r) ->
-                    (!keyed || (FIRST_COLUMN.compare(l, r) == 0 && (nullSafe || !l.getFirst().equals(Value.NULL))))
-                            && (!residual || (l.get(1) instanceof Value.Int64(long a) && r.get(1) instanceof Value.Int64(long b) && a < b));
+                    residual
+                            ? new Comparison(ComparisonOperator.LESS, number, new ColumnRef(4, SqlType.BIGINT))
+                            : Expression.TRUE);
+            BiPredicate<List<Value>, List<Value>> matches = (l, r) -> (!keyed
+                            || (FIRST_COLUMN.compare(l, r) == 0
+                                    && (nullSafe || !l.getFirst().equals(Value.NULL))))
+                    && (!residual
+                            || (l.get(1) instanceof Value.Int64(long a)
+                                    && r.get(1) instanceof Value.Int64(long b)
+                                    && a < b));
             List<List<Value>> leftRows = RandomBatches.rows(left);
-            List<List<Value>> rightRows = RandomBatches.rows(right).stream().filter(row -> !filtered || rightFilter.test(row)).toList();
+            List<List<Value>> rightRows = RandomBatches.rows(right).stream()
+                    .filter(row -> !filtered || rightFilter.test(row))
+                    .toList();
             long memory = random.nextBoolean() && (keyed || strategy != Join.Strategy.MAP_SIDE) ? 4096 : 1 << 30;
             int batchRows = random.nextBoolean() ? 3 : 2048;
 
             List<List<Value>> expected = nestedLoops(kind, leftRows, rightRows, matches);
             if (kind == Join.Kind.SINGLE && expected.size() > leftRows.size()) {
-                assertThatThrownBy(() -> task.run(join, memory, batchRows), "seed %d", seed).hasMessageStartingWith("more than one row");
+                assertThatThrownBy(() -> task.run(join, memory, batchRows), "seed %d", seed)
+                        .hasMessageStartingWith("more than one row");
             } else {
-                assertThat(TestTask.bag(task.run(join, memory, batchRows))).as("seed %d", seed).isEqualTo(TestTask.bag(expected));
+                assertThat(TestTask.bag(task.run(join, memory, batchRows)))
+                        .as("seed %d", seed)
+                        .isEqualTo(TestTask.bag(expected));
             }
         }
         assertThat(task.spilledBytes()).isPositive();
     }
 
-    private static List<List<Value>> nestedLoops(Join.Kind kind, List<List<Value>> left, List<List<Value>> right, BiPredicate<List<Value>, List<Value>> matches) {
+    private static List<List<Value>> nestedLoops(
+            Join.Kind kind,
+            List<List<Value>> left,
+            List<List<Value>> right,
+            BiPredicate<List<Value>, List<Value>> matches) {
         List<Value> nulls = Collections.nCopies(3, Value.NULL);
         List<List<Value>> rows = new ArrayList<>();
         for (List<Value> l : left) {
-            List<List<Value>> pairs = right.stream().filter(r -> matches.test(l, r)).map(r -> concat(l, r)).toList();
-            rows.addAll(switch (kind) {
-                case INNER, RIGHT -> pairs;
-                case LEFT, FULL, SINGLE -> pairs.isEmpty() ? List.of(concat(l, nulls)) : pairs;
-                case SEMI, ANTI -> pairs.isEmpty() == (kind == Join.Kind.ANTI) ? List.of(l) : List.of();
-                case MARK -> List.of(concat(l, List.of(pairs.isEmpty() ? Value.FALSE : Value.TRUE)));
-                case RIGHT_SEMI, RIGHT_ANTI -> List.of();
-            });
+            List<List<Value>> pairs = right.stream()
+                    .filter(r -> matches.test(l, r))
+                    .map(r -> concat(l, r))
+                    .toList();
+            rows.addAll(
+                    switch (kind) {
+                        case INNER, RIGHT -> pairs;
+                        case LEFT, FULL, SINGLE -> pairs.isEmpty() ? List.of(concat(l, nulls)) : pairs;
+                        case SEMI, ANTI -> pairs.isEmpty() == (kind == Join.Kind.ANTI) ? List.of(l) : List.of();
+                        case MARK -> List.of(concat(l, List.of(pairs.isEmpty() ? Value.FALSE : Value.TRUE)));
+                        case RIGHT_SEMI, RIGHT_ANTI -> List.of();
+                    });
         }
         for (List<Value> r : right) {
             boolean matched = left.stream().anyMatch(l -> matches.test(l, r));

@@ -1,20 +1,22 @@
 package dev.mart.engine.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import dev.mart.engine.vector.Batch;
-import org.junit.jupiter.api.Test;
-import dev.mart.common.type.SqlType;
-import java.util.List;
+
 import dev.mart.common.type.Layout;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.LongVector;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class KeyTableTest {
     @Test
     void keysWithOneHashStayApart() {
         // The second column cancels the first, so every row has the same hash.
         long[] first = {1, 2, 3, 2, 4};
-        long[] second = Arrays.stream(first).map(value -> -KeyHash.mix(0, value)).toArray();
+        long[] second =
+                Arrays.stream(first).map(value -> -KeyHash.mix(0, value)).toArray();
         Batch keys = new Batch(List.of(new LongVector(first, null), new LongVector(second, null)), first.length);
         assertThat(Arrays.stream(KeyHash.of(keys, 0)).distinct()).hasSize(1);
 

@@ -1,25 +1,26 @@
 package dev.mart.engine.segment;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.math.BigDecimal;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Iterables;
 import com.google.common.io.Resources;
-import org.junit.jupiter.api.Test;
-import dev.mart.engine.vector.Vector;
-import java.io.IOException;
 import dev.mart.common.error.SqlError;
-import java.util.List;
-import dev.mart.engine.vector.FlatVector;
+import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Layout;
 import dev.mart.common.type.Value;
-import com.google.common.collect.Iterables;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.Random;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.vector.Batch;
-import java.util.stream.IntStream;
-import dev.mart.common.error.SqlState;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Vector;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class SegmentsTest {
     @Test
@@ -30,9 +31,13 @@ class SegmentsTest {
             Batch written = batches.batch(RandomBatches.TYPES, 1 + random.nextInt(seed % 10 == 0 ? 5000 : 130));
             Segment segment = Segments.encode(written).open();
             List<Integer> all = List.of(0, 1, 2, 3, 4);
-            assertThat(RandomBatches.rows(Segments.read(segment, all))).as("seed %d", seed).isEqualTo(RandomBatches.rows(written));
+            assertThat(RandomBatches.rows(Segments.read(segment, all)))
+                    .as("seed %d", seed)
+                    .isEqualTo(RandomBatches.rows(written));
             int[] rows = random.ints(50, Vector.NULL_ROW, written.size()).toArray();
-            assertThat(RandomBatches.rows(segment.select(all, rows, 50))).as("seed %d", seed).isEqualTo(RandomBatches.rows(written.select(rows, 50)));
+            assertThat(RandomBatches.rows(segment.select(all, rows, 50)))
+                    .as("seed %d", seed)
+                    .isEqualTo(RandomBatches.rows(written.select(rows, 50)));
         }
     }
 
@@ -42,7 +47,10 @@ class SegmentsTest {
         for (byte[] bytes : Iterables.concat(List.of(encoded.header()), encoded.blocks())) {
             for (int i = 0; i < bytes.length; i++) {
                 bytes[i] ^= 4;
-                assertThatThrownBy(() -> Segments.read(encoded.open(), ALL_COLUMNS)).isInstanceOfSatisfying(SqlError.class, error -> assertThat(error.state()).isEqualTo(SqlState.DATA_CORRUPTED));
+                assertThatThrownBy(() -> Segments.read(encoded.open(), ALL_COLUMNS))
+                        .isInstanceOfSatisfying(
+                                SqlError.class,
+                                error -> assertThat(error.state()).isEqualTo(SqlState.DATA_CORRUPTED));
                 bytes[i] ^= 4;
             }
         }
@@ -51,26 +59,35 @@ class SegmentsTest {
     /// If this fails, stored data would no longer open: add a format version instead of changing the file.
     @Test
     void formatOneIsPinned() throws IOException {
-        List<byte[]> stored = Resources.readLines(Resources.getResource("segment-format-1.hex"), UTF_8).stream().map(HexFormat.of()::parseHex).toList();
+        List<byte[]> stored = Resources.readLines(Resources.getResource("segment-format-1.hex"), UTF_8).stream()
+                .map(HexFormat.of()::parseHex)
+                .toList();
         Segment segment = new EncodedSegment(stored.getFirst(), stored.subList(1, stored.size())).open();
         assertThat(RandomBatches.rows(Segments.read(segment, ALL_COLUMNS))).isEqualTo(RandomBatches.rows(sample()));
-        assertThat(stored.stream().skip(1).map(block -> BlockForm.BY_TAG.get(block[0]))).containsExactlyElementsOf(BlockForm.BY_TAG);
+        assertThat(stored.stream().skip(1).map(block -> BlockForm.BY_TAG.get(block[0])))
+                .containsExactlyElementsOf(BlockForm.BY_TAG);
     }
 
-    private static final List<Integer> ALL_COLUMNS = IntStream.range(0, 9).boxed().toList();
+    private static final List<Integer> ALL_COLUMNS =
+            IntStream.range(0, 9).boxed().toList();
 
     /// A column for each form of block.
     static Batch sample() {
-        return new Batch(List.of(
-                column(Layout.LONG, Value.of(7), Value.of(-300)),
-                column(Layout.DECIMAL, Value.of(new BigDecimal("1.50")), Value.of(new BigDecimal("0.07"))),
-                column(Layout.TEXT, Value.of("é"), Value.of("é")),
-                column(Layout.LONG, Value.of(Long.MIN_VALUE), Value.of(5)),
-                column(Layout.DECIMAL, Value.of(new BigDecimal("90000000000.1")), Value.of(new BigDecimal("0.2"))),
-                column(Layout.DECIMAL, Value.of(new BigDecimal("1e30")), Value.of(new BigDecimal("-0.25"))),
-                column(Layout.DOUBLE, Value.of(-0.0), Value.of(Double.NaN)),
-                column(Layout.TEXT, Value.of(""), Value.of("語")),
-                column(Layout.INTERVAL, new Value.Interval(1, -2, 3), new Value.Interval(0, 0, -1))), 4);
+        return new Batch(
+                List.of(
+                        column(Layout.LONG, Value.of(7), Value.of(-300)),
+                        column(Layout.DECIMAL, Value.of(new BigDecimal("1.50")), Value.of(new BigDecimal("0.07"))),
+                        column(Layout.TEXT, Value.of("é"), Value.of("é")),
+                        column(Layout.LONG, Value.of(Long.MIN_VALUE), Value.of(5)),
+                        column(
+                                Layout.DECIMAL,
+                                Value.of(new BigDecimal("90000000000.1")),
+                                Value.of(new BigDecimal("0.2"))),
+                        column(Layout.DECIMAL, Value.of(new BigDecimal("1e30")), Value.of(new BigDecimal("-0.25"))),
+                        column(Layout.DOUBLE, Value.of(-0.0), Value.of(Double.NaN)),
+                        column(Layout.TEXT, Value.of(""), Value.of("語")),
+                        column(Layout.INTERVAL, new Value.Interval(1, -2, 3), new Value.Interval(0, 0, -1))),
+                4);
     }
 
     private static Vector column(Layout layout, Value first, Value second) {

@@ -1,38 +1,41 @@
 package dev.mart.engine.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.mart.engine.flow.Cancellation;
-import dev.mart.engine.exec.Task;
-import java.util.UUID;
-import java.util.Collections;
-import java.util.Map;
-import dev.mart.engine.vector.Rows;
-import java.util.List;
-import dev.mart.common.plan.Exchange;
-import dev.mart.common.type.Value;
-import dev.mart.engine.memory.MemoryBudget;
-import dev.mart.engine.key.Fragmenting;
-import dev.mart.engine.flow.Source;
-import dev.mart.engine.segment.Segment;
-import dev.mart.engine.segment.Segments;
-import dev.mart.common.type.SqlType;
-import java.util.stream.Stream;
-import dev.mart.common.type.Column;
-import java.util.BitSet;
-import dev.mart.common.plan.Scan;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.mart.engine.exec.TaskInputs;
-import dev.mart.engine.vector.Batch;
+import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Scan;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
+import dev.mart.engine.aligned.AlignedColumns;
+import dev.mart.engine.exec.Task;
+import dev.mart.engine.exec.TaskInputs;
+import dev.mart.engine.flow.Cancellation;
+import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
-import java.nio.file.Path;
 import dev.mart.engine.join.Dimension;
+import dev.mart.engine.key.Fragmenting;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.segment.Segment;
+import dev.mart.engine.segment.Segments;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Rows;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Runs plans over tables held in memory as encoded segments.
 public final class TestTask implements TaskInputs {
@@ -40,17 +43,27 @@ public final class TestTask implements TaskInputs {
 
     private final Map<UUID, List<List<Segment>>> tables = new HashMap<>();
     private final Path spillFolder;
+    private final AlignedColumns alignedColumns;
+    private final Map<UUID, Dimension> dimensions = new ConcurrentHashMap<>();
     private long spilledBytes;
 
     public TestTask(Path spillFolder) {
+        this(spillFolder, new AlignedColumns(0));
+    }
+
+    public TestTask(Path spillFolder, AlignedColumns alignedColumns) {
         this.spillFolder = spillFolder;
+        this.alignedColumns = alignedColumns;
     }
 
     /// A fact table is fragmented on its first column.
     public Scan table(boolean dimension, List<SqlType> types, List<Batch> loads) {
-        List<List<Segment>> fragments = Stream.<List<Segment>>generate(ArrayList::new).limit(FRAGMENTS).toList();
+        List<List<Segment>> fragments =
+                Stream.<List<Segment>>generate(ArrayList::new).limit(FRAGMENTS).toList();
         for (Batch load : loads) {
-            int[] fragmentOfRow = dimension ? new int[load.size()] : Fragmenting.fragmentsOf(List.of(load.column(0)), types, load.size(), FRAGMENTS);
+            int[] fragmentOfRow = dimension
+                    ? new int[load.size()]
+                    : Fragmenting.fragmentsOf(List.of(load.column(0)), types, load.size(), FRAGMENTS);
             int[][] rows = Rows.byBucket(fragmentOfRow, FRAGMENTS);
             for (int i = 0; i < FRAGMENTS; i++) {
                 if (rows[i].length > 0) {
@@ -60,7 +73,12 @@ public final class TestTask implements TaskInputs {
         }
         UUID id = UUID.randomUUID();
         tables.put(id, fragments);
-        return new Scan(id, "t", dimension, IntStream.range(0, types.size()).boxed().toList(), types.stream().map(type -> new Column("c", type)).toList());
+        return new Scan(
+                id,
+                "t",
+                dimension,
+                IntStream.range(0, types.size()).boxed().toList(),
+                types.stream().map(type -> new Column("c", type)).toList());
     }
 
     /// Also checks that the task gave back its memory and its files.
@@ -95,7 +113,13 @@ public final class TestTask implements TaskInputs {
 
     @Override
     public Dimension dimension(Scan scan) {
-        return new Dimension(scan.types(), fragments(scan).getFirst());
+        return dimensions.computeIfAbsent(
+                scan.table(), _ -> new Dimension(scan.types(), fragments(scan).getFirst()));
+    }
+
+    @Override
+    public AlignedColumns alignedColumns() {
+        return alignedColumns;
     }
 
     @Override

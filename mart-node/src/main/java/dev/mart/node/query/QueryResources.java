@@ -1,6 +1,7 @@
 package dev.mart.node.query;
 
 import dev.mart.common.rpc.RpcClient;
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.node.segment.Holdings;
 import java.nio.file.Path;
@@ -11,4 +12,10 @@ import java.util.concurrent.atomic.LongAdder;
 ///
 /// @param sentRows counts the rows that tasks send to other nodes
 public record QueryResources(
-        UUID self, Holdings holdings, RpcClient client, MemoryBudget memory, Path spillFolder, LongAdder sentRows) {}
+        UUID self,
+        Holdings holdings,
+        RpcClient client,
+        MemoryBudget memory,
+        AlignedColumns alignedColumns,
+        Path spillFolder,
+        LongAdder sentRows) {}

@@ -12,6 +12,7 @@ import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.rpc.Calls;
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.exec.Task;
 import dev.mart.engine.exec.TaskInputs;
 import dev.mart.engine.flow.Cancellation;
@@ -109,6 +110,11 @@ final class StageTask implements TaskInputs, AutoCloseable {
         TableVersion table = tableOf(scan);
         dimensions.add(table);
         return query.resources.holdings().dimension(table, query.request.nodes(), cancellation);
+    }
+
+    @Override
+    public AlignedColumns alignedColumns() {
+        return query.resources.alignedColumns();
     }
 
     @Override

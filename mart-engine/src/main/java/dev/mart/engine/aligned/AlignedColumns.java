@@ -1,0 +1,137 @@
+package dev.mart.engine.aligned;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mart.common.error.SqlError;
+import dev.mart.engine.segment.Segment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// A process's aligned columns. One is built, in the background, once queries have missed it twice.
+public final class AlignedColumns {
+    private static final Logger LOG = LoggerFactory.getLogger(AlignedColumns.class);
+    private static final int ENTRY_BYTES = 256;
+    private static final int MISSES_TO_BUILD = 2;
+    /// Building costs several queries' time, which is lost if the column is soon evicted.
+    private static final int MISSES_TO_BUILD_WHEN_FULL = 32;
+
+    /// Segments that have every attribute aligned, and those that do not.
+    public record Coverage(List<AlignedSegment> aligned, List<Segment> rest) {}
+
+    private record Key(Segment segment, Attribute.Id attribute) {}
+
+    private record Entry(int misses, @Nullable AlignedColumn column) {
+        int bytes() {
+            return ENTRY_BYTES + (column == null ? 0 : (int) column.codes().retainedBytes());
+        }
+    }
+
+    private final long limitBytes;
+    private final Executor builder;
+    private final Cache<Key, Entry> entries;
+
+    /// Builds on one thread, and forgets requests that pile up: queries will make them again.
+    public AlignedColumns(long limitBytes) {
+        this(
+                limitBytes,
+                new ThreadPoolExecutor(
+                        0,
+                        1,
+                        1,
+                        TimeUnit.SECONDS,
+                        new ArrayBlockingQueue<>(256),
+                        Thread.ofPlatform().name("aligner").daemon().factory(),
+                        new ThreadPoolExecutor.DiscardPolicy()));
+    }
+
+    public AlignedColumns(long limitBytes, Executor builder) {
+        this.limitBytes = limitBytes;
+        this.builder = builder;
+        entries = Caffeine.newBuilder()
+                .maximumWeight(limitBytes)
+                .<Key, Entry>weigher((_, entry) -> entry.bytes())
+                // Frees the columns of dropped tables and of old dimension versions.
+                .expireAfterAccess(Duration.ofDays(1))
+                .executor(Runnable::run)
+                .build();
+    }
+
+    public boolean hasMemory() {
+        return limitBytes > 0;
+    }
+
+    public long usedBytes() {
+        return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    }
+
+    /// Sorts the segments by whether they have the attributes now, and counts the misses of those that do not.
+    public Coverage cover(List<Segment> segments, List<Attribute> attributes) {
+        List<Attribute.Id> ids = attributes.stream().map(Attribute::id).toList();
+        Coverage coverage = new Coverage(new ArrayList<>(), new ArrayList<>());
+        for (Segment segment : segments) {
+            List<AlignedColumn> columns = new ArrayList<>(ids.size());
+            for (Attribute.Id id : ids) {
+                Entry entry = entries.getIfPresent(new Key(segment, id));
+                if (entry != null && entry.column() != null) {
+                    columns.add(entry.column());
+                }
+            }
+            if (columns.size() == ids.size()) {
+                coverage.aligned().add(new AlignedSegment(segment, attributes, columns));
+            } else {
+                coverage.rest().add(segment);
+            }
+        }
+        if (!coverage.rest().isEmpty() && bytesToAlign(segments, attributes) <= limitBytes) {
+            countMisses(coverage.rest(), attributes);
+        }
+        return coverage;
+    }
+
+    private static long bytesToAlign(List<Segment> segments, List<Attribute> attributes) {
+        return segments.stream().mapToLong(Segment::rows).sum()
+                * attributes.stream()
+                        .mapToInt(attribute -> attribute.values().codes().bytesPerCode())
+                        .sum();
+    }
+
+    private void countMisses(List<Segment> segments, List<Attribute> attributes) {
+        int enough = usedBytes() > limitBytes - limitBytes / 16 ? MISSES_TO_BUILD_WHEN_FULL : MISSES_TO_BUILD;
+        for (Attribute attribute : attributes) {
+            Attribute.Id id = attribute.id();
+            List<Key> due = new ArrayList<>();
+            for (Segment segment : segments) {
+                Key key = new Key(segment, id);
+                Entry entry = entries.asMap()
+                        .merge(key, new Entry(1, null), (old, _) -> new Entry(old.misses() + 1, old.column()));
+                if (entry.column() == null && entry.misses() >= enough) {
+                    due.add(key);
+                }
+            }
+            if (!due.isEmpty()) {
+                builder.execute(() -> build(attribute, due));
+            }
+        }
+    }
+
+    private void build(Attribute attribute, List<Key> keys) {
+        try {
+            for (Key key : keys) {
+                Entry entry = entries.getIfPresent(key);
+                if (entry != null && entry.column() == null) {
+                    entries.asMap().replace(key, new Entry(0, attribute.align(key.segment())));
+                }
+            }
+        } catch (SqlError e) {
+            LOG.debug("Gave up aligning a column, as its rows can no longer be read", e);
+        }
+    }
+}

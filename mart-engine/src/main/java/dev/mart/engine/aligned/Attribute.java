@@ -1,0 +1,52 @@
+package dev.mart.engine.aligned;
+
+import dev.mart.engine.join.Dimension;
+import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.Codes;
+import dev.mart.engine.segment.DictionaryBlock;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.Rows;
+import java.util.List;
+import java.util.Optional;
+
+/// A dimension's column as fact rows see it through one join, whose keys are unique in the dimension.
+///
+/// @param values the column, whose last entry is the NULL that stands for no match
+public record Attribute(
+        List<Integer> factColumns, Dimension dimension, List<Integer> keyColumns, int column, DictionaryBlock values) {
+    /// Tells attributes apart without keeping a dimension's version in memory.
+    record Id(List<Integer> factColumns, long dimension, List<Integer> keyColumns, int column) {}
+
+    /// Empty if the keys repeat, or the column has too many values for codes of two bytes.
+    public static Optional<Attribute> of(
+            List<Integer> factColumns, Dimension dimension, List<Integer> keyColumns, int column) {
+        return dimension.isUniqueOn(keyColumns)
+                ? dimension
+                        .smallDictionary(column)
+                        .map(values -> new Attribute(factColumns, dimension, keyColumns, column, values))
+                : Optional.empty();
+    }
+
+    Id id() {
+        return new Id(factColumns, dimension.serial(), keyColumns, column);
+    }
+
+    int noMatchCode() {
+        return values.entries().size() - 1;
+    }
+
+    /// Looks up every row of the segment.
+    AlignedColumn align(Blocks segment) {
+        long[] codes = new long[segment.rows()];
+        for (int from = 0; from < codes.length; from += Batch.TARGET_ROWS) {
+            int[] rows = Rows.range(from, Math.min(codes.length, from + Batch.TARGET_ROWS));
+            int[] found = dimension.firstRows(keyColumns, segment.select(factColumns, rows, rows.length));
+            values.codes().gather(found, found.length, found);
+            for (int i = 0; i < found.length; i++) {
+                codes[from + i] = found[i] < 0 ? noMatchCode() : found[i];
+            }
+        }
+        return new AlignedColumn(Codes.of(codes, 0, noMatchCode()), Bounds.of(codes, null));
+    }
+}

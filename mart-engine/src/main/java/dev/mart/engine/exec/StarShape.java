@@ -1,0 +1,97 @@
+package dev.mart.engine.exec;
+
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
+import dev.mart.common.type.Layout;
+import dev.mart.engine.aligned.AlignedSegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// A fact table's scan with joins above it that each look up plain columns in a dimension.
+///
+/// @param facts the scan, with the outputs of the topmost node. They may read the columns of a join's dimension, which
+///     follow those of the table and of the joins below, [#WIDTH] to a table
+/// @param nodes the joins and projections, from the lowest
+record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
+    static final int WIDTH = AlignedSegment.FIRST_ATTRIBUTE;
+
+    /// The keys are ordinals in the fact table and in the dimension.
+    record LookUp(TableRead dimension, List<Integer> factKeys, List<Integer> dimensionKeys, boolean needsMatch) {}
+
+    static Optional<StarShape> of(PlanNode node) {
+        Optional<TableRead> read = TableRead.of(node);
+        if (read.isPresent()) {
+            return read.filter(facts -> !facts.scan().dimension())
+                    .map(facts -> new StarShape(facts, List.of(), List.of()));
+        }
+        return switch (node) {
+            case Project project -> below(project.input()).map(star -> star.projected(project));
+            case Join join
+            when isLookUp(join) ->
+                TableRead.of(join.right())
+                        .filter(right -> right.scan().dimension()
+                                && right.plainOrdinals().isPresent())
+                        .flatMap(right -> below(join.left()).flatMap(star -> star.joined(join, right)));
+            default -> Optional.empty();
+        };
+    }
+
+    /// Only the topmost node may compute anything: lower down it would see other rows than it was meant to.
+    private static Optional<StarShape> below(PlanNode input) {
+        return of(input).filter(star -> star.facts.plainOrdinals().isPresent());
+    }
+
+    private static boolean isLookUp(Join join) {
+        return (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.LEFT || join.kind() == Join.Kind.SEMI)
+                && join.condition().equals(Expression.TRUE)
+                && !join.keys().isEmpty()
+                && join.keys().stream()
+                        .allMatch(key ->
+                                !key.nullSafe() && key.left() instanceof ColumnRef && key.right() instanceof ColumnRef);
+    }
+
+    private StarShape projected(Project project) {
+        return new StarShape(
+                facts.withOutputs(
+                        project.expressions().stream().map(facts::onTable).toList()),
+                lookUps,
+                plus(nodes, project));
+    }
+
+    private Optional<StarShape> joined(Join join, TableRead right) {
+        List<Integer> factKeys = join.keys().stream()
+                .map(key -> ((ColumnRef) facts.onTable(key.left())).index())
+                .toList();
+        List<Integer> dimensionKeys = join.keys().stream()
+                .map(key -> ((ColumnRef) right.onTable(key.right())).index())
+                .toList();
+        boolean needsMatch = join.kind() != Join.Kind.LEFT;
+        if (Collections.max(factKeys) >= WIDTH
+                || (!needsMatch && !right.condition().equals(Expression.TRUE))) {
+            return Optional.empty();
+        }
+        List<Expression> outputs = new ArrayList<>(facts.outputs());
+        for (Expression output : join.kind() == Join.Kind.SEMI ? List.<Expression>of() : right.outputs()) {
+            int ordinal = ((ColumnRef) output).index();
+            int key = dimensionKeys.indexOf(ordinal);
+            // An integer key that matched is the fact row's own.
+            boolean copiesKey = needsMatch && key >= 0 && output.type().layout() == Layout.LONG;
+            outputs.add(new ColumnRef(
+                    copiesKey ? factKeys.get(key) : (lookUps.size() + 1) * WIDTH + ordinal, output.type()));
+        }
+        return Optional.of(new StarShape(
+                facts.withOutputs(outputs),
+                plus(lookUps, new LookUp(right, factKeys, dimensionKeys, needsMatch)),
+                plus(nodes, join)));
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.mart.engine.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Multiset;
+import dev.mart.common.plan.ComparisonOperator;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expression.Comparison;
+import dev.mart.common.plan.Expression.Constant;
+import dev.mart.common.plan.Expression.IsNull;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.Filter;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Scan;
+import dev.mart.common.type.Layout;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
+import dev.mart.engine.aligned.AlignedColumns;
+import dev.mart.engine.testing.TestTask;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Vector;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Star joins through aligned columns against the same joins without them.
+class AlignedJoinTest {
+    private static final List<Join.Kind> KINDS = List.of(Join.Kind.INNER, Join.Kind.LEFT, Join.Kind.SEMI);
+
+    @TempDir
+    Path spillFolder;
+
+    @Test
+    void agreeOnNullAndDanglingKeysWhetherBuiltOrEvicted() {
+        int usedAlignedColumns = 0;
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            List<Runnable> builds = new ArrayList<>();
+            // The smaller cache holds the columns of only some segments.
+            AlignedColumns cache = new AlignedColumns(seed % 4 == 0 ? 4000 : 1 << 20, builds::add);
+            TestTask task = new TestTask(spillFolder, cache);
+            Scan facts = task.table(
+                    false, List.of(SqlType.BIGINT, SqlType.BIGINT), List.of(factRows(random), factRows(random)));
+            // A second dimension with the same keys stands for a new version of the first.
+            for (int version = 0; version < 2; version++) {
+                PlanNode plan = join(join(facts, 0, task, random), 1, task, random);
+                Multiset<List<Value>> expected = TestTask.bag(task.run(plan, 1 << 30, 50));
+                task.run(plan, 1 << 30, 50);
+                usedAlignedColumns += builds.isEmpty() ? 0 : 1;
+                builds.forEach(Runnable::run);
+                builds.clear();
+                assertThat(TestTask.bag(task.run(plan, 1 << 30, 50)))
+                        .as("seed %d", seed)
+                        .isEqualTo(expected);
+            }
+        }
+        assertThat(usedAlignedColumns).isGreaterThan(150);
+    }
+
+    private static Batch factRows(Random random) {
+        Supplier<Vector> keys = () -> FlatVector.of(
+                Layout.LONG,
+                random.ints(300, -2, 45)
+                        .mapToObj(key -> key < 0 ? Value.NULL : Value.of(key))
+                        .toList());
+        return new Batch(List.of(keys.get(), keys.get()), 300);
+    }
+
+    private static PlanNode join(PlanNode left, int keyColumn, TestTask task, Random random) {
+        Vector keys = new LongVector(LongStream.range(0, 40).toArray(), null);
+        Vector numbers = FlatVector.of(
+                Layout.LONG,
+                random.ints(40, -1, 9)
+                        .mapToObj(n -> n < 0 ? Value.NULL : Value.of(100L * n))
+                        .toList());
+        Vector names = FlatVector.of(
+                Layout.TEXT,
+                random.ints(40, -1, 5)
+                        .mapToObj(n -> n < 0 ? Value.NULL : Value.of("n" + n))
+                        .toList());
+        Scan dimension = task.table(
+                true,
+                List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.TEXT),
+                List.of(new Batch(List.of(keys, numbers, names), 40)));
+        ColumnRef number = new ColumnRef(1, SqlType.BIGINT);
+        ColumnRef name = new ColumnRef(2, SqlType.TEXT);
+        List<Expression> conditions = Stream.<Expression>of(
+                        new Comparison(
+                                ComparisonOperator.LESS,
+                                number,
+                                new Constant(Value.of(random.nextInt(1000)), SqlType.BIGINT)),
+                        new Comparison(ComparisonOperator.NOT_EQUAL, name, new Constant(Value.of("n2"), SqlType.TEXT)),
+                        new IsNull(name))
+                .filter(_ -> random.nextInt(4) == 0)
+                .toList();
+        return new Join(
+                KINDS.get(random.nextInt(KINDS.size())),
+                Join.Strategy.MAP_SIDE,
+                left,
+                conditions.isEmpty() ? dimension : new Filter(dimension, Expressions.allOf(conditions)),
+                List.of(new Join.Key(
+                        new ColumnRef(keyColumn, SqlType.BIGINT), new ColumnRef(0, SqlType.BIGINT), false)),
+                Expression.TRUE);
+    }
+}
