@@ -9,6 +9,7 @@ import dev.mart.engine.expression.Evaluator;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
 import dev.mart.server.sql.Command;
+import dev.mart.server.write.Constraints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -54,7 +55,7 @@ final class TableRows {
     }
 
     void checkNotNull(Batch fields) {
-        var _ = complete(fields);
+        Constraints.checkNotNull(table, complete(fields));
     }
 
     void complete(Batch fields, Consumer<Batch> target) {

@@ -8,6 +8,7 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.server.planner.Planner;
 import dev.mart.server.planner.PlannerSettings;
 import dev.mart.server.planner.QueryPlan;
+import dev.mart.server.scheduler.Execution;
 import dev.mart.server.scheduler.Query;
 import dev.mart.server.scheduler.QueryProfile;
 import dev.mart.server.settings.SessionSettings;
@@ -21,7 +22,9 @@ final class Queries {
     record Planned(QueryPlan plan, Query query, Run context) {
         @CanIgnoreReturnValue
         QueryProfile run(Sink sink) {
-            return context.transaction().query(context.snapshot(), query, sink);
+            Execution execution = context.transaction().prepare(context.snapshot(), query);
+            context.cancellation().onCancel(execution::cancel);
+            return execution.run(sink);
         }
     }
 
