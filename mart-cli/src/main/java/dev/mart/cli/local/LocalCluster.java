@@ -135,7 +135,7 @@ public final class LocalCluster implements AutoCloseable {
         zooKeeper = EmbeddedZooKeeper.start(
                 ZooKeeperOptions.standalone(options.data().resolve("zookeeper"), freePort()));
         List<Callable<?>> starts = new ArrayList<>();
-        starts.add(this::startNaming);
+        starts.add(() -> startNaming());
         IntStream.range(0, options.workers()).forEach(worker -> starts.add(() -> startWorker(worker)));
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             for (Future<?> start : starts.stream().map(threads::submit).toList()) {
@@ -162,9 +162,14 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     public NamingNode startNaming() throws IOException {
+        return startNaming(DatabaseOptions.DEFAULT_CATCH_UP_INTERVAL, DatabaseOptions.DEFAULT_REPAIR_GRACE);
+    }
+
+    /// See [DatabaseOptions] for the two durations.
+    public NamingNode startNaming(Duration catchUpInterval, Duration repairGrace) throws IOException {
         checkState(naming == null, "the naming node is running");
         DatabaseOptions database =
-                new DatabaseOptions(nodeOptions(namingFolder()), zooKeeper().connectString(), options.replicas());
+                new DatabaseOptions(nodeOptions(namingFolder()), zooKeeper().connectString(), options.replicas(), catchUpInterval, repairGrace);
         NamingNode started =
                 NamingNode.start(new NamingOptions(database, options.sql(), options.http(), options.adminPassword()));
         naming = started;

@@ -233,7 +233,8 @@ public final class TestCluster implements BeforeAllCallback, AfterEachCallback, 
         }
     }
 
-    private void stop() {
+    /// Stops every node. The next use starts them again.
+    public void stop() {
         disconnect();
         if (nodes != null) {
             nodes.close();

@@ -24,6 +24,9 @@ public record Table(TableDefinition definition, List<Part> parts) implements Rel
         return "table";
     }
 
+    /// The size of one copy of its segments.
+    public long bytes() { return parts.stream().mapToLong(Part::bytes).sum(); }
+
     public long rows() {
         return parts.stream().mapToLong(Part::rows).sum();
     }

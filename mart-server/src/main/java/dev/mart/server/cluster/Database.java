@@ -1,5 +1,7 @@
 package dev.mart.server.cluster;
 
+import dev.mart.common.message.SegmentId;
+import dev.mart.server.placement.Inventory;
 import static java.util.Objects.requireNonNull;
 
 import dev.mart.common.catalog.Placement;
@@ -124,6 +126,9 @@ public final class Database implements AutoCloseable {
     public Placement placement() {
         return state().placement();
     }
+
+    /// Asks each live member, and this node, which segments it holds.
+    public Map<UUID, Set<SegmentId>> segmentsByNode() { return Inventory.take(leader().term()).byNode(); }
 
     /// Has the nodes fetch what they missed and delete what nothing needs now, without waiting for the next round.
     public void reconcile() {

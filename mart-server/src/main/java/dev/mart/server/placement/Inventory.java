@@ -1,5 +1,6 @@
 package dev.mart.server.placement;
 
+import java.util.Collections;
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
@@ -26,14 +27,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Which segments each live node held when it was asked. A node that did not answer is left out.
-final class Inventory {
+public final class Inventory {
     private final Map<UUID, Set<SegmentId>> segments = new HashMap<>();
     private final List<Peer> nodes = new ArrayList<>();
 
     private Inventory() {}
 
     /// Asks the naming node and the live workers that have not been removed.
-    static Inventory take(Term term) {
+    public static Inventory take(Term term) {
         Map<Peer, CompletableFuture<Reply.SegmentIds>> calls = new LinkedHashMap<>();
         for (Peer node : Iterables.concat(
                 term.liveMembers(member -> member.state() != Member.State.REMOVED), List.of(term.self()))) {
@@ -82,7 +83,9 @@ final class Inventory {
                 .toList();
     }
 
-    List<Peer> nodes() {
+    public Map<UUID, Set<SegmentId>> byNode() { return Collections.unmodifiableMap(segments); }
+
+ List<Peer> nodes() {
         return nodes;
     }
 

@@ -30,7 +30,7 @@ public final class WrittenPart implements AutoCloseable {
     public static WrittenPart copyOf(Term term, Part original, boolean dimension, SegmentReader reader)
             throws IOException {
         Part part =
-                new Part(term.retention().newPart(), original.rows(), original.segmentCounts(), original.statistics());
+                new Part(term.retention().newPart(), original.rows(), original.segmentCounts(), original.fragmentBytes(), original.statistics());
         Replication replication = new Replication(term, dimension);
         try {
             for (int fragment = 0; fragment < part.segmentCounts().size(); fragment++) {
