@@ -168,8 +168,12 @@ public final class LocalCluster implements AutoCloseable {
     /// See [DatabaseOptions] for the two durations.
     public NamingNode startNaming(Duration catchUpInterval, Duration repairGrace) throws IOException {
         checkState(naming == null, "the naming node is running");
-        DatabaseOptions database =
-                new DatabaseOptions(nodeOptions(namingFolder()), zooKeeper().connectString(), options.replicas(), catchUpInterval, repairGrace);
+        DatabaseOptions database = new DatabaseOptions(
+                nodeOptions(namingFolder()),
+                zooKeeper().connectString(),
+                options.replicas(),
+                catchUpInterval,
+                repairGrace);
         NamingNode started =
                 NamingNode.start(new NamingOptions(database, options.sql(), options.http(), options.adminPassword()));
         naming = started;

@@ -1,22 +1,28 @@
 package dev.mart.cli.cluster;
 
-import com.google.common.io.MoreFiles;
-import java.nio.file.Files;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import dev.mart.server.cluster.Database;
-import java.io.IOException;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.common.io.MoreFiles;
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.server.cluster.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
-    @RegisterExtension final TestCluster original = TestCluster.ofWorkers(3).withReplicas(2);
-    @RegisterExtension final TestCluster replacement = TestCluster.ofWorkers(2);
-    @TempDir Path folder;
+    @RegisterExtension
+    final TestCluster original = TestCluster.ofWorkers(3).withReplicas(2);
+
+    @RegisterExtension
+    final TestCluster replacement = TestCluster.ofWorkers(2);
+
+    @TempDir
+    Path folder;
 
     @Test
     void aBackupIsIncrementalAndRestoresOntoAClusterOfAnotherSize() throws IOException {
@@ -24,7 +30,8 @@ class BackupTest {
         original.execute("CREATE TABLE dropped (id int); INSERT INTO dropped VALUES (1)");
         assertThat(Star.database(original).backup(folder).copiedSegments()).isEqualTo(33);
         Star.loadShops(original);
-        original.execute("DROP TABLE dropped; CREATE SCHEMA report; CREATE VIEW report.cities AS SELECT city FROM shop");
+        original.execute(
+                "DROP TABLE dropped; CREATE SCHEMA report; CREATE VIEW report.cities AS SELECT city FROM shop");
         original.nodes().stopWorker(1);
         assertThat(Star.database(original).backup(folder).copiedSegments()).isEqualTo(1);
         assertThat(MoreFiles.listFiles(folder.resolve("parts"))).hasSize(2);
@@ -45,7 +52,8 @@ class BackupTest {
         Star.load(original);
         Database database = Star.database(original);
         database.backup(folder);
-        Path segment = folder.resolve("parts/" + Star.table(database, "sale").parts().getFirst().id() + "/31-0");
+        Path segment = folder.resolve(
+                "parts/" + Star.table(database, "sale").parts().getFirst().id() + "/31-0");
         byte[] bytes = Files.readAllBytes(segment);
         assertThat(bytes).startsWith("MBK1".getBytes(US_ASCII));
         bytes[bytes.length / 2] ^= 1;
@@ -56,6 +64,7 @@ class BackupTest {
         assertThat(database.backup(folder).copiedSegments()).isEqualTo(1);
         Star.database(replacement).restore(folder);
         replacement.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
-        assertThatThrownBy(() -> database.backup(segment.getParent())).hasMessageContaining("neither empty nor a backup");
+        assertThatThrownBy(() -> database.backup(segment.getParent()))
+                .hasMessageContaining("neither empty nor a backup");
     }
 }

@@ -1,17 +1,19 @@
 package dev.mart.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import dev.mart.server.cluster.Database;
-import java.util.UUID;
-import java.util.Random;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.mart.node.Worker;
+
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.node.Worker;
+import dev.mart.server.cluster.Database;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /// Why a star join is local: every worker has the dimensions.
 class DimensionPlacementTest {
-    @RegisterExtension final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
+    @RegisterExtension
+    final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
 
     @Test
     void aStarJoinMovesNoFactRows() {
@@ -36,11 +38,15 @@ class DimensionPlacementTest {
 
         long sentBefore = database.worker().status().sentBytes();
         Random random = new Random(1);
-        cluster.copyIn("COPY shop FROM STDIN (FORMAT csv)", Star.lines(100_000, id -> (id + 1) + "," + new UUID(random.nextLong(), random.nextLong())));
+        cluster.copyIn(
+                "COPY shop FROM STDIN (FORMAT csv)",
+                Star.lines(100_000, id -> (id + 1) + "," + new UUID(random.nextLong(), random.nextLong())));
 
         assertThat(Star.holders(database, "shop", 0)).hasSize(4);
         long bytes = Star.table(database, "shop").bytes();
-        assertThat(database.worker().status().sentBytes() - sentBefore).as("a large one spreads between the workers").isBetween(bytes / 2, bytes * 3 / 2);
+        assertThat(database.worker().status().sentBytes() - sentBefore)
+                .as("a large one spreads between the workers")
+                .isBetween(bytes / 2, bytes * 3 / 2);
     }
 
     @Test

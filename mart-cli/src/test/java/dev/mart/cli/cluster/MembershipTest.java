@@ -1,30 +1,32 @@
 package dev.mart.cli.cluster;
 
-import dev.mart.node.WorkerOptions;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.Path;
-import dev.mart.common.rpc.ClusterSecret;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.mart.server.cluster.Database;
-import dev.mart.server.placement.Membership;
-import java.net.Socket;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.net.HostAndPort;
+import dev.mart.cli.testing.TestCluster;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.message.Leadership;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.mart.server.placement.NodeInfo;
-import dev.mart.node.Worker;
-import dev.mart.server.cluster.WorkerNode;
-import dev.mart.cli.testing.TestCluster;
-import dev.mart.common.rpc.Calls;
-import org.junit.jupiter.api.io.TempDir;
-import com.google.common.net.HostAndPort;
 import dev.mart.common.message.Request;
+import dev.mart.common.rpc.Calls;
+import dev.mart.common.rpc.ClusterSecret;
+import dev.mart.node.Worker;
+import dev.mart.node.WorkerOptions;
+import dev.mart.server.cluster.Database;
+import dev.mart.server.cluster.WorkerNode;
+import dev.mart.server.placement.Membership;
+import dev.mart.server.placement.NodeInfo;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class MembershipTest {
-    @RegisterExtension final TestCluster cluster = TestCluster.ofWorkers(2);
+    @RegisterExtension
+    final TestCluster cluster = TestCluster.ofWorkers(2);
 
     @Test
     void aWorkerGetsItsShareAndGivesItBackWhileReadsAndWritesGoOn() throws Exception {
@@ -67,7 +69,9 @@ class MembershipTest {
 
         int share = Star.database(cluster).placement().fragmentsOf(joiner.id()).size();
         assertThat(share).isEqualTo(10);
-        assertThat(cluster.nodes().workers()).extracting(worker -> worker.status().fetchedSegments()).containsExactly(0L, 0L, share + 1L);
+        assertThat(cluster.nodes().workers())
+                .extracting(worker -> worker.status().fetchedSegments())
+                .containsExactly(0L, 0L, share + 1L);
         cluster.restart();
         cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
     }
@@ -94,14 +98,18 @@ class MembershipTest {
     void whatIsNotAWorkerOfThisClusterIsRefused(@TempDir Path folder) throws Exception {
         Membership membership = Star.database(cluster).membership();
         WorkerOptions options = cluster.nodes().nodeOptions(folder.resolve("foreign"));
-        WorkerOptions wrongSecret = new WorkerOptions(folder.resolve("secret"), options.listen(), new ClusterSecret("another"), options.memory());
-        try (Worker foreign = Worker.start(options); Worker stranger = Worker.start(wrongSecret); Socket unanswered = new Socket()) {
+        WorkerOptions wrongSecret = new WorkerOptions(
+                folder.resolve("secret"), options.listen(), new ClusterSecret("another"), options.memory());
+        try (Worker foreign = Worker.start(options);
+                Worker stranger = Worker.start(wrongSecret);
+                Socket unanswered = new Socket()) {
             Calls.await(foreign.call(new Request.Announce(Leadership.begin(UUID.randomUUID(), 1, 0))));
             unanswered.bind(options.listen());
             assertRefused(() -> membership.add(local(foreign.port())), "another cluster");
             assertRefused(() -> membership.add(local(stranger.port())), "secret");
             assertRefused(() -> membership.add(local(unanswered.getLocalPort())), "" + unanswered.getLocalPort());
-            assertRefused(() -> membership.add(local(Star.database(cluster).worker().port())), "not a worker");
+            assertRefused(
+                    () -> membership.add(local(Star.database(cluster).worker().port())), "not a worker");
         }
         assertRefused(() -> start(options), "belongs to a cluster");
         assertRefused(() -> start(wrongSecret), "secret");

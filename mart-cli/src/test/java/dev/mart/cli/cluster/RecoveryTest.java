@@ -1,33 +1,37 @@
 package dev.mart.cli.cluster;
 
-import org.junit.jupiter.api.Test;
-import dev.mart.server.cluster.Database;
-import dev.mart.server.NamingNode;
-import dev.mart.server.cluster.ZooKeeperOptions;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.io.MoreFiles;
+import dev.mart.cli.client.QueryResult;
+import dev.mart.cli.local.LocalCluster;
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.node.WorkerOptions;
+import dev.mart.server.NamingNode;
+import dev.mart.server.NamingOptions;
+import dev.mart.server.cluster.Database;
 import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.EmbeddedZooKeeper;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.mart.cli.client.QueryResult;
-import java.net.InetSocketAddress;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.IntStream;
-import java.io.IOException;
 import dev.mart.server.cluster.WorkerNode;
-import dev.mart.cli.local.LocalCluster;
-import java.nio.file.Path;
-import dev.mart.server.NamingOptions;
-import dev.mart.node.WorkerOptions;
-import com.google.common.io.MoreFiles;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.mart.server.cluster.ZooKeeperOptions;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.sql.DriverManager;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class RecoveryTest {
-    @RegisterExtension final TestCluster cluster = TestCluster.ofWorkers(2).withReplicas(2);
-    @TempDir Path folder;
+    @RegisterExtension
+    final TestCluster cluster = TestCluster.ofWorkers(2).withReplicas(2);
+
+    @TempDir
+    Path folder;
 
     @Test
     void aStandbyWithAnEmptyDiskTakesOverAndGetsTheDimensionsFromTheWorkers() throws Exception {
@@ -35,23 +39,30 @@ class RecoveryTest {
         cluster.execute("ALTER SYSTEM SET join.grid.maxrow = 123456");
         LocalCluster nodes = cluster.nodes();
         InetSocketAddress free = nodes.nodeOptions(folder).listen();
-        DatabaseOptions options = new DatabaseOptions(nodes.nodeOptions(folder), nodes.zooKeeper().connectString(), 1);
+        DatabaseOptions options =
+                new DatabaseOptions(nodes.nodeOptions(folder), nodes.zooKeeper().connectString(), 1);
         try (NamingNode standby = NamingNode.start(new NamingOptions(options, free, free, "not the password"))) {
-            String bothNodes = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/mart".formatted(standby.sqlPort(), nodes.naming().sqlPort());
+            String bothNodes = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/mart"
+                    .formatted(standby.sqlPort(), nodes.naming().sqlPort());
             assertThat(standby.isReady()).isFalse();
             try (Connection leader = DriverManager.getConnection(bothNodes, "admin", TestCluster.PASSWORD)) {
                 leader.setAutoCommit(false);
-                assertThat(leader.createStatement().executeUpdate("INSERT INTO sale VALUES (1, 1)")).isEqualTo(1);
+                assertThat(leader.createStatement().executeUpdate("INSERT INTO sale VALUES (1, 1)"))
+                        .isEqualTo(1);
                 cluster.disconnect();
                 nodes.stopNaming();
             }
 
             Star.soon().until(standby::isReady);
             try (Connection successor = DriverManager.getConnection(bothNodes, "admin", TestCluster.PASSWORD)) {
-                assertThat(QueryResult.of(successor, "SELECT city FROM shop ORDER BY id").lines()).containsExactly("Oslo", "Lima");
+                assertThat(QueryResult.of(successor, "SELECT city FROM shop ORDER BY id")
+                                .lines())
+                        .containsExactly("Oslo", "Lima");
                 assertThat(QueryResult.of(successor, Star.QUERY).lines()).isEqualTo(Star.ANSWER);
-                assertThat(QueryResult.of(successor, "SHOW join.grid.maxrow").lines()).containsExactly("123456");
-                assertThatThrownBy(() -> successor.createStatement().execute("INSERT INTO shop VALUES (1, 'Pune')")).hasMessageContaining("duplicate key");
+                assertThat(QueryResult.of(successor, "SHOW join.grid.maxrow").lines())
+                        .containsExactly("123456");
+                assertThatThrownBy(() -> successor.createStatement().execute("INSERT INTO shop VALUES (1, 'Pune')"))
+                        .hasMessageContaining("duplicate key");
             }
         }
     }
@@ -70,15 +81,22 @@ class RecoveryTest {
         WorkerOptions naming = nodes.nodeOptions(nodes.namingFolder());
         WorkerOptions worker = nodes.nodeOptions(nodes.workerFolder(0));
         try (EmbeddedZooKeeper empty = zooKeeperIn(folder.resolve("empty"), naming)) {
-            assertThatThrownBy(() -> Database.start(new DatabaseOptions(naming, empty.connectString(), 2))).hasMessageContaining("does not hold");
-            assertThatThrownBy(() -> WorkerNode.start(worker, empty.connectString(), true)).hasMessageContaining("does not hold");
+            assertThatThrownBy(() -> Database.start(new DatabaseOptions(naming, empty.connectString(), 2)))
+                    .hasMessageContaining("does not hold");
+            assertThatThrownBy(() -> WorkerNode.start(worker, empty.connectString(), true))
+                    .hasMessageContaining("does not hold");
         }
-        try (EmbeddedZooKeeper old = zooKeeperIn(folder.resolve("old"), naming); WorkerNode _ = WorkerNode.start(worker, old.connectString(), true)) {
-            assertThatThrownBy(() -> Database.start(new DatabaseOptions(naming, old.connectString(), 2))).hasMessageContaining("refuses");
+        try (EmbeddedZooKeeper old = zooKeeperIn(folder.resolve("old"), naming);
+                WorkerNode _ = WorkerNode.start(worker, old.connectString(), true)) {
+            assertThatThrownBy(() -> Database.start(new DatabaseOptions(naming, old.connectString(), 2)))
+                    .hasMessageContaining("refuses");
             // A naming node with an empty disk knows no better. Its commits soon take the version past the lost ones.
-            DatabaseOptions fresh = new DatabaseOptions(nodes.nodeOptions(folder.resolve("naming")), old.connectString(), 2);
+            DatabaseOptions fresh =
+                    new DatabaseOptions(nodes.nodeOptions(folder.resolve("naming")), old.connectString(), 2);
             try (Database database = Database.start(fresh)) {
-                Star.soon().until(() -> database.membership().nodes().stream().anyMatch(node -> String.valueOf(node.problem()).contains("refuses")));
+                Star.soon()
+                        .until(() -> database.membership().nodes().stream()
+                                .anyMatch(node -> String.valueOf(node.problem()).contains("refuses")));
                 IntStream.range(0, 20).forEach(value -> database.setSetting("join.grid.maxrow", "" + value));
             }
             try (Database database = Database.start(fresh)) {

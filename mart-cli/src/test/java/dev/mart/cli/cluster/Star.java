@@ -2,28 +2,31 @@ package dev.mart.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.util.UUID;
-import dev.mart.cli.testing.TestCluster;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.List;
-import dev.mart.server.cluster.Transaction;
+
 import com.google.common.collect.Maps;
-import java.util.stream.IntStream;
+import dev.mart.cli.testing.TestCluster;
 import dev.mart.common.catalog.Placement;
-import dev.mart.server.cluster.Snapshot;
-import java.util.function.IntFunction;
-import dev.mart.common.message.SegmentId;
-import org.awaitility.core.ConditionFactory;
 import dev.mart.common.catalog.QualifiedName;
-import dev.mart.server.cluster.Database;
-import java.time.Duration;
 import dev.mart.common.catalog.Table;
+import dev.mart.common.message.SegmentId;
+import dev.mart.server.cluster.Database;
+import dev.mart.server.cluster.Snapshot;
+import dev.mart.server.cluster.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.awaitility.core.ConditionFactory;
 
 /// A small star whose answer is known, and checks on where its segments are.
 final class Star {
     static final int SALES = 6000;
-    static final String QUERY = "SELECT city, count(*), sum(sale.id) FROM sale JOIN shop ON shop.id = sale.shop GROUP BY city ORDER BY city";
+    static final String QUERY =
+            "SELECT city, count(*), sum(sale.id) FROM sale JOIN shop ON shop.id = sale.shop GROUP BY city ORDER BY"
+                    + " city";
     /// Even ids are sold in Oslo and odd ones in Lima.
     static final List<String> ANSWER = List.of("Lima|3000|9000000", "Oslo|3000|9003000");
     /// An interval that no test outlasts.
@@ -63,7 +66,8 @@ final class Star {
     }
 
     static Table table(Database database, String name) {
-        try (Transaction transaction = database.begin(); Snapshot snapshot = transaction.snapshot()) {
+        try (Transaction transaction = database.begin();
+                Snapshot snapshot = transaction.snapshot()) {
             return snapshot.catalog().table(QualifiedName.inPublic(name)).orElseThrow();
         }
     }
@@ -71,14 +75,18 @@ final class Star {
     /// The live nodes that hold all of a table's segments in one fragment.
     static Set<UUID> holders(Database database, String table, int fragment) {
         List<SegmentId> segments = SegmentId.of(table(database, table).parts(), fragment);
-        return Maps.filterValues(database.segmentsByNode(), held -> held.containsAll(segments)).keySet();
+        return Maps.filterValues(database.segmentsByNode(), held -> held.containsAll(segments))
+                .keySet();
     }
 
     /// Checks that each fragment of the sales is on its owners, of which there are `copies`, and nowhere else.
     static void assertOnOwnersOnly(Database database, int copies) {
         Placement placement = database.placement();
         for (int fragment = 0; fragment < placement.fragments(); fragment++) {
-            assertThat(holders(database, "sale", fragment)).as("fragment %d", fragment).hasSize(copies).containsAll(placement.owners(fragment));
+            assertThat(holders(database, "sale", fragment))
+                    .as("fragment %d", fragment)
+                    .hasSize(copies)
+                    .containsAll(placement.owners(fragment));
         }
     }
 
@@ -87,6 +95,8 @@ final class Star {
     }
 
     static ConditionFactory soon() {
-        return await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).atMost(Duration.ofSeconds(60));
+        return await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(60));
     }
 }

@@ -1,40 +1,44 @@
 package dev.mart.cli.cluster;
 
-import dev.mart.cli.client.QueryResult;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.sql.SQLException;
-import dev.mart.cli.testing.TestCluster;
-import java.util.concurrent.TimeoutException;
-import dev.mart.server.cluster.Snapshot;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import dev.mart.server.cluster.Transaction;
-import java.util.List;
-import java.util.concurrent.Callable;
-import org.junit.jupiter.api.Test;
-import dev.mart.server.cluster.Database;
-import java.util.concurrent.Future;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.Stream;
-import java.sql.Statement;
+
+import dev.mart.cli.client.QueryResult;
+import dev.mart.cli.testing.TestCluster;
+import dev.mart.server.cluster.Database;
+import dev.mart.server.cluster.Snapshot;
+import dev.mart.server.cluster.Transaction;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TransactionTest {
-    @RegisterExtension static final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
+    @RegisterExtension
+    static final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
 
     @Test
     void othersSeeNothingUntilTheCommitAndThenEverything() throws SQLException {
         try (Connection writer = begin()) {
             run(writer, "CREATE TABLE sale (id int) FRAGMENT BY (id); INSERT INTO sale VALUES (1), (2)");
-            assertThat(QueryResult.of(writer, "SELECT sum(id) FROM sale").lines()).containsExactly("3");
+            assertThat(QueryResult.of(writer, "SELECT sum(id) FROM sale").lines())
+                    .containsExactly("3");
             cluster.assertFails("42P01", "SELECT * FROM sale");
             writer.commit();
             run(writer, "INSERT INTO sale SELECT id + 2 FROM sale");
             cluster.execute("INSERT INTO sale VALUES (100)");
-            assertThat(QueryResult.of(writer, "SELECT sum(id) FROM sale").lines()).containsExactly("110");
+            assertThat(QueryResult.of(writer, "SELECT sum(id) FROM sale").lines())
+                    .containsExactly("110");
             cluster.assertQuery("SELECT sum(id) FROM sale").containsExactly("103");
         }
         cluster.assertQuery("SELECT sum(id) FROM sale").containsExactly("103");
@@ -42,21 +46,31 @@ class TransactionTest {
 
     @Test
     void readersNeverSeePartOfACommitWhileWritersAndCompactionRun() throws Exception {
-        cluster.execute("CREATE TABLE entry (id int, batch int) FRAGMENT BY (id); CREATE DIMENSION TABLE batch (id int PRIMARY KEY)");
+        cluster.execute(
+                "CREATE TABLE entry (id int, batch int) FRAGMENT BY (id); CREATE DIMENSION TABLE batch (id int PRIMARY"
+                        + " KEY)");
         int batches = 40;
-        List<Future<?>> writers = Stream.of(0, 1).<Future<?>>map(parity -> inBackground(() -> {
-            try (Connection writer = begin()) {
-                for (int batch = parity; batch < batches; batch += 2) {
-                    run(writer, "INSERT INTO entry VALUES (1, %1$d), (2, %1$d), (3, %1$d); INSERT INTO batch VALUES (%1$d)".formatted(batch));
-                    writer.commit();
-                }
-            }
-            return null;
-        })).toList();
-        String incomplete = "SELECT e.batch FROM entry e LEFT JOIN batch b ON b.id = e.batch GROUP BY e.batch HAVING count(b.id) <> 3";
+        List<Future<?>> writers = Stream.of(0, 1)
+                .<Future<?>>map(parity -> inBackground(() -> {
+                    try (Connection writer = begin()) {
+                        for (int batch = parity; batch < batches; batch += 2) {
+                            run(
+                                    writer,
+                                    "INSERT INTO entry VALUES (1, %1$d), (2, %1$d), (3, %1$d); INSERT INTO batch VALUES (%1$d)"
+                                            .formatted(batch));
+                            writer.commit();
+                        }
+                    }
+                    return null;
+                }))
+                .toList();
+        String incomplete =
+                "SELECT e.batch FROM entry e LEFT JOIN batch b ON b.id = e.batch GROUP BY e.batch HAVING count(b.id)"
+                        + " <> 3";
         Star.soon().pollInSameThread().until(() -> {
             cluster.assertQuery(incomplete).isEmpty();
-            return writers.stream().allMatch(Future::isDone) && Star.table(Star.database(cluster), "entry").parts().size() < 10;
+            return writers.stream().allMatch(Future::isDone)
+                    && Star.table(Star.database(cluster), "entry").parts().size() < 10;
         });
         for (Future<?> writer : writers) {
             writer.get();
@@ -70,7 +84,8 @@ class TransactionTest {
         try (Connection writer = begin()) {
             for (int id = 1; id <= 30; id++) {
                 run(writer, "INSERT INTO sale VALUES (" + id + ")");
-                assertThat(QueryResult.of(writer, "SELECT count(*) FROM sale").lines()).containsExactly("" + id);
+                assertThat(QueryResult.of(writer, "SELECT count(*) FROM sale").lines())
+                        .containsExactly("" + id);
             }
             writer.commit();
         }
@@ -101,11 +116,13 @@ class TransactionTest {
     @Test
     void aLockCycleFailsOneTransactionAndLetsTheOtherGoOn() throws Exception {
         cluster.execute("CREATE DIMENSION TABLE a (id int PRIMARY KEY); CREATE DIMENSION TABLE b (id int PRIMARY KEY)");
-        try (Connection first = begin(); Connection second = begin()) {
+        try (Connection first = begin();
+                Connection second = begin()) {
             run(first, "INSERT INTO a VALUES (1)");
             run(second, "INSERT INTO b VALUES (1)");
             Future<String> firstOutcome = inBackground(() -> outcome(first, "INSERT INTO b VALUES (1); COMMIT"));
-            assertThat(List.of(outcome(second, "INSERT INTO a VALUES (1); COMMIT"), firstOutcome.get())).containsExactlyInAnyOrder("00000", "40P01");
+            assertThat(List.of(outcome(second, "INSERT INTO a VALUES (1); COMMIT"), firstOutcome.get()))
+                    .containsExactlyInAnyOrder("00000", "40P01");
         }
         cluster.assertQuery("SELECT * FROM a, b").containsExactly("1|1");
     }
@@ -140,20 +157,28 @@ class TransactionTest {
         Database database = Star.database(cluster);
         Star.load(cluster);
         try (Connection writer = begin()) {
-            run(writer, "CREATE TABLE copy (id bigint) FRAGMENT BY (id); INSERT INTO copy SELECT id FROM sale; SELECT count(*) FROM copy");
-            try (Transaction reader = database.begin(); Snapshot _ = reader.snapshot()) {
+            run(
+                    writer,
+                    "CREATE TABLE copy (id bigint) FRAGMENT BY (id); INSERT INTO copy SELECT id FROM sale; SELECT"
+                            + " count(*) FROM copy");
+            try (Transaction reader = database.begin();
+                    Snapshot _ = reader.snapshot()) {
                 database.reconcile();
                 long stored = Star.storedSegments(database);
-                assertThat(stored).as("two tables of 32 segments twice, and a dimension on four nodes").isEqualTo(132);
+                assertThat(stored)
+                        .as("two tables of 32 segments twice, and a dimension on four nodes")
+                        .isEqualTo(132);
                 cluster.execute("DROP TABLE sale, shop");
                 database.reconcile();
                 assertThat(Star.storedSegments(database)).isEqualTo(stored);
             }
             database.reconcile();
             assertThat(Star.storedSegments(database)).isEqualTo(64);
-            assertThat(QueryResult.of(writer, "SELECT count(*) FROM copy").lines()).containsExactly("" + Star.SALES);
+            assertThat(QueryResult.of(writer, "SELECT count(*) FROM copy").lines())
+                    .containsExactly("" + Star.SALES);
 
-            assertThat(outcome(writer, "INSERT INTO copy SELECT 1 / (id - 5000) FROM copy")).isEqualTo("22012");
+            assertThat(outcome(writer, "INSERT INTO copy SELECT 1 / (id - 5000) FROM copy"))
+                    .isEqualTo("22012");
             writer.rollback();
         }
         database.reconcile();

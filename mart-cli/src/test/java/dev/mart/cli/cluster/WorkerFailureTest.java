@@ -1,19 +1,21 @@
 package dev.mart.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import dev.mart.server.placement.NodeInfo;
-import org.junit.jupiter.api.Test;
-import dev.mart.node.Worker;
-import dev.mart.server.placement.Membership;
-import dev.mart.common.catalog.Placement;
-import dev.mart.server.cluster.Database;
-import java.util.UUID;
+
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.common.catalog.Placement;
+import dev.mart.node.Worker;
+import dev.mart.server.cluster.Database;
+import dev.mart.server.placement.Membership;
+import dev.mart.server.placement.NodeInfo;
 import java.time.Duration;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class WorkerFailureTest {
-    @RegisterExtension final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
+    @RegisterExtension
+    final TestCluster cluster = TestCluster.ofWorkers(3).withReplicas(2);
 
     @Test
     void othersStandInForADeadOwnerUntilItHasCaughtUp() throws Exception {

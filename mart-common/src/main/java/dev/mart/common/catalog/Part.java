@@ -1,8 +1,8 @@
 package dev.mart.common.catalog;
 
 import java.util.Collections;
-import java.util.UUID;
 import java.util.List;
+import java.util.UUID;
 
 /// Everything that one write added to one table.
 ///
@@ -10,7 +10,8 @@ import java.util.List;
 ///     segments it lacks
 /// @param fragmentBytes the size of one copy of those segments, likewise for each fragment
 /// @param statistics an entry for each column, or none
-public record Part(UUID id, long rows, List<Integer> segmentCounts, List<Long> fragmentBytes, List<ColumnStatistics> statistics) {
+public record Part(
+        UUID id, long rows, List<Integer> segmentCounts, List<Long> fragmentBytes, List<ColumnStatistics> statistics) {
     public Part {
         segmentCounts = List.copyOf(segmentCounts);
         fragmentBytes = List.copyOf(fragmentBytes);

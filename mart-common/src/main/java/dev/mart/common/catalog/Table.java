@@ -25,7 +25,9 @@ public record Table(TableDefinition definition, List<Part> parts) implements Rel
     }
 
     /// The size of one copy of its segments.
-    public long bytes() { return parts.stream().mapToLong(Part::bytes).sum(); }
+    public long bytes() {
+        return parts.stream().mapToLong(Part::bytes).sum();
+    }
 
     public long rows() {
         return parts.stream().mapToLong(Part::rows).sum();

@@ -1,12 +1,11 @@
 package dev.mart.server.cluster;
 
-import dev.mart.common.message.SegmentId;
-import dev.mart.server.placement.Inventory;
 import static java.util.Objects.requireNonNull;
 
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.message.SegmentId;
 import dev.mart.node.Worker;
 import dev.mart.server.backup.Backup;
 import dev.mart.server.backup.BackupSummary;
@@ -16,6 +15,7 @@ import dev.mart.server.catalog.ClusterIdentity;
 import dev.mart.server.catalog.ClusterState;
 import dev.mart.server.catalog.Member;
 import dev.mart.server.leader.Term;
+import dev.mart.server.placement.Inventory;
 import dev.mart.server.placement.Membership;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -128,7 +128,9 @@ public final class Database implements AutoCloseable {
     }
 
     /// Asks each live member, and this node, which segments it holds.
-    public Map<UUID, Set<SegmentId>> segmentsByNode() { return Inventory.take(leader().term()).byNode(); }
+    public Map<UUID, Set<SegmentId>> segmentsByNode() {
+        return Inventory.take(leader().term()).byNode();
+    }
 
     /// Has the nodes fetch what they missed and delete what nothing needs now, without waiting for the next round.
     public void reconcile() {

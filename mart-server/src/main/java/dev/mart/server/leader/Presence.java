@@ -213,13 +213,14 @@ public final class Presence implements AutoCloseable {
     /// later one, which ZooKeeper must then have lost. That is recorded, since new commits would soon hide it.
     private void introduce(Peer peer) {
         if (store.state().rolledBack()) {
-            throw SqlError.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "the leader refuses all workers, because ZooKeeper has lost commits");
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "the leader refuses all workers, because ZooKeeper has lost commits");
         }
         try {
             Calls.await(client.call(peer, new Request.Announce(atElection), ANSWER_TIMEOUT));
         } catch (SqlError refusal) {
-            if (refusal.state() == SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE
-                    ) {
+            if (refusal.state() == SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE) {
                 NodeStatus status = Calls.await(client.call(peer, new Request.GetStatus(), ANSWER_TIMEOUT))
                         .status();
                 if (atElection.cluster().equals(status.cluster())) {

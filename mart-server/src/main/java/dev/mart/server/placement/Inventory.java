@@ -1,6 +1,5 @@
 package dev.mart.server.placement;
 
-import java.util.Collections;
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
@@ -14,6 +13,7 @@ import dev.mart.server.catalog.Member;
 import dev.mart.server.leader.Term;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -83,9 +83,11 @@ public final class Inventory {
                 .toList();
     }
 
-    public Map<UUID, Set<SegmentId>> byNode() { return Collections.unmodifiableMap(segments); }
+    public Map<UUID, Set<SegmentId>> byNode() {
+        return Collections.unmodifiableMap(segments);
+    }
 
- List<Peer> nodes() {
+    List<Peer> nodes() {
         return nodes;
     }
 

@@ -1,10 +1,10 @@
 package dev.mart.server.write;
 
-import com.google.common.primitives.Longs;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Placement;
@@ -54,7 +54,8 @@ final class PartWriter implements AutoCloseable {
 
     // The encoded segments, guarded by this object's monitor.
     private final Replication replication;
-    private final int[] segmentCounts; private final long[] fragmentBytes;
+    private final int[] segmentCounts;
+    private final long[] fragmentBytes;
 
     private List<ColumnStatistics> statistics = List.of();
     private long rows;
@@ -66,7 +67,8 @@ final class PartWriter implements AutoCloseable {
         this.memory = memory.child();
         Placement placement = term.state().placement();
         segmentCounts = new int[table.dimension() ? 1 : placement.fragments()];
-        fragmentBytes = new long[segmentCounts.length]; List<SqlType> types = table.types();
+        fragmentBytes = new long[segmentCounts.length];
+        List<SqlType> types = table.types();
         buffers = Stream.generate(() -> new RowBuffer(types, bufferedBytes))
                 .limit(isKeyed() ? placement.fragments() : 1)
                 .toList();
@@ -111,7 +113,10 @@ final class PartWriter implements AutoCloseable {
         synchronized (this) {
             replication.flush(true);
             finished = true;
-            return new WrittenPart(term, new Part(id, rows, Ints.asList(segmentCounts), Longs.asList(fragmentBytes), statistics), replication);
+            return new WrittenPart(
+                    term,
+                    new Part(id, rows, Ints.asList(segmentCounts), Longs.asList(fragmentBytes), statistics),
+                    replication);
         }
     }
 
@@ -159,7 +164,10 @@ final class PartWriter implements AutoCloseable {
         List<ColumnStatistics> measured = StatisticsGatherer.gather(batch);
         synchronized (this) {
             int fragment = isKeyed() ? buffer : rotation.next();
-            SegmentData data = new SegmentData(new SegmentId(id, fragment, segmentCounts[fragment]++), segment.header(), segment.blocks()); replication.add(data); fragmentBytes[fragment] += data.bytes();
+            SegmentData data = new SegmentData(
+                    new SegmentId(id, fragment, segmentCounts[fragment]++), segment.header(), segment.blocks());
+            replication.add(data);
+            fragmentBytes[fragment] += data.bytes();
             rows += batch.size();
             statistics = ColumnStatistics.merge(statistics, measured);
         }

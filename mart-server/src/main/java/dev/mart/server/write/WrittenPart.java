@@ -29,8 +29,12 @@ public final class WrittenPart implements AutoCloseable {
     /// Stores a part's segments again, under a new id.
     public static WrittenPart copyOf(Term term, Part original, boolean dimension, SegmentReader reader)
             throws IOException {
-        Part part =
-                new Part(term.retention().newPart(), original.rows(), original.segmentCounts(), original.fragmentBytes(), original.statistics());
+        Part part = new Part(
+                term.retention().newPart(),
+                original.rows(),
+                original.segmentCounts(),
+                original.fragmentBytes(),
+                original.statistics());
         Replication replication = new Replication(term, dimension);
         try {
             for (int fragment = 0; fragment < part.segmentCounts().size(); fragment++) {
