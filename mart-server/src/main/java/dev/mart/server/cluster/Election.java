@@ -18,6 +18,7 @@ import java.util.function.Function;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.leader.LeaderLatch;
 import org.apache.curator.framework.recipes.leader.LeaderLatchListener;
+import org.apache.curator.framework.recipes.leader.Participant;
 import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ import org.slf4j.LoggerFactory;
 /// that it cannot commit, and then stands again.
 final class Election implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+    private static final Duration ELECTION_TIMEOUT = Duration.ofSeconds(10);
     private static final Logger LOG = LoggerFactory.getLogger(Election.class);
 
     private final CuratorFramework zooKeeper;
@@ -51,7 +53,7 @@ final class Election implements AutoCloseable {
     /// Returns once this node leads or knows that another does, or throws what kept it from leading.
     void start() {
         thread.start();
-        Waiting.until(() -> leader != null || standingBy || failure != null, Duration.ofMinutes(10));
+        Waiting.until(() -> leader != null || standingBy || failure != null, ELECTION_TIMEOUT.multipliedBy(6));
         SqlError refusal = failure;
         if (refusal != null && refusal.state() != SqlState.CONNECTION_FAILURE) {
             throw refusal;
@@ -87,7 +89,7 @@ final class Election implements AutoCloseable {
     }
 
     private void stand(CompletableFuture<Void> over) throws Exception {
-        boolean alone = withdrawEarlierCandidacies();
+        withdrawEarlierCandidacies();
         CompletableFuture<Void> won = new CompletableFuture<>();
         // The latch gives up silently if ZooKeeper fails it, so any break in the connection starts a waiting node anew.
         ConnectionStateListener onBreak = (_, state) -> {
@@ -109,7 +111,8 @@ final class Election implements AutoCloseable {
                 }
             });
             latch.start();
-            standingBy = !alone;
+            Waiting.until(() -> won.isDone() || over.isDone() || anotherLeads(latch), ELECTION_TIMEOUT);
+            standingBy = !won.isDone();
             CompletableFuture.anyOf(won, over).join();
             if (!over.isDone()) {
                 lead(CatalogStore.takeOver(zooKeeper, latch.getLastPathIsLeader()), over);
@@ -117,6 +120,11 @@ final class Election implements AutoCloseable {
         } finally {
             zooKeeper.getConnectionStateListenable().removeListener(onBreak);
         }
+    }
+
+    private boolean anotherLeads(LeaderLatch latch) {
+        Participant first = ZooKeeperClients.call(latch::getLeader);
+        return first.isLeader() && !first.getId().equals(candidate);
     }
 
     private void lead(CatalogStore store, CompletableFuture<Void> over) {
@@ -133,23 +141,20 @@ final class Election implements AutoCloseable {
     }
 
     /// This process has locked its data folder, so a candidate with its id is one that has died or given up. Removing
-    /// it saves waiting for its session to end. Returns whether there is no other candidate.
-    private boolean withdrawEarlierCandidacies() throws Exception {
+    /// it saves waiting for its session to end.
+    private void withdrawEarlierCandidacies() throws Exception {
         zooKeeper.createContainers(Znodes.ELECTION);
-        boolean alone = true;
+
         for (String child : zooKeeper.getChildren().forPath(Znodes.ELECTION)) {
             String path = Znodes.ELECTION + "/" + child;
             try {
                 if (new String(zooKeeper.getData().forPath(path), UTF_8).equals(candidate)) {
                     zooKeeper.delete().forPath(path);
-                } else {
-                    alone = false;
                 }
             } catch (KeeperException.NoNodeException _) {
                 // That candidate has just gone.
             }
         }
-        return alone;
     }
 
     @Override

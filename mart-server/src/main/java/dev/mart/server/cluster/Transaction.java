@@ -54,6 +54,7 @@ public final class Transaction implements AutoCloseable {
     private Catalog base;
     private Catalog changed;
     private boolean ended;
+    private volatile boolean lostRows;
 
     Transaction(Term term, TableLocks locks, KeyIndexes keyIndexes) {
         this.term = term;
@@ -139,8 +140,13 @@ public final class Transaction implements AutoCloseable {
     /// Adds rows that have all of the table's columns. They are checked, buffered and in time sent to the workers.
     public void append(TableDefinition table, Batch rows) {
         cancellation.check();
-        if (rows.size() > 0) {
-            writerOf(table).append(rows);
+        try {
+            if (rows.size() > 0) {
+                writerOf(table).append(rows);
+            }
+        } catch (RuntimeException | Error e) {
+            lostRows = true;
+            throw e;
         }
     }
 
@@ -161,6 +167,7 @@ public final class Transaction implements AutoCloseable {
     /// 08007 is it unknown whether all or none were. Either way the transaction has ended.
     public synchronized void commit() {
         try {
+            checkState(!lostRows, "a transaction cannot commit after an append has failed");
             if (definitions.isEmpty() && writers.isEmpty()) {
                 return;
             }

@@ -9,9 +9,11 @@ import dev.mart.server.catalog.Member;
 import dev.mart.server.leader.Retention;
 import dev.mart.server.leader.Term;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,9 +48,11 @@ public final class Mover {
         ClusterState state = term.state();
         Placement target = target(state);
         SqlError failure = null;
+        Set<UUID> lackingDimensions = new HashSet<>(state.roster().storingWorkers());
         for (Peer joiner : term.liveMembers(member -> member.state() == Member.State.JOINING)) {
             try (Retention.Pin pin = term.retention().pin()) {
                 term.copy(Inventory.ofDimensions(pin.state().catalog()), joiner, term.sources());
+                lackingDimensions.remove(joiner.id());
             } catch (SqlError e) {
                 failure = e;
             }
@@ -63,10 +67,12 @@ public final class Mover {
                 failure = e;
             }
         }
+        state.roster().members().stream()
+                .filter(member -> !lackingDimensions.contains(member.id()))
+                .forEach(member -> finish(member, target));
         if (failure != null) {
             throw failure;
         }
-        state.roster().members().forEach(member -> finish(member, target));
     }
 
     private void move(int fragment, List<UUID> from, List<UUID> to) {
@@ -93,21 +99,24 @@ public final class Mover {
     /// Ends a worker's joining or draining, if it is complete.
     private void finish(Member member, Placement target) {
         List<Integer> owned = term.state().placement().fragmentsOf(member.id());
-        if (member.state() == Member.State.JOINING
-                && term.presence().live().containsKey(member.id())
-                && owned.containsAll(target.fragmentsOf(member.id()))) {
+        if (member.state() == Member.State.JOINING && owned.containsAll(target.fragmentsOf(member.id()))) {
+
             advance(member, Member.State.ACTIVE);
-        } else if (member.state() == Member.State.DRAINING && owned.isEmpty() && isDispensable()) {
+        } else if (member.state() == Member.State.DRAINING && owned.isEmpty() && isDispensable(member.id())) {
             advance(member, Member.State.REMOVED);
         }
     }
 
-    /// Whether the workers that stay have all the copies that are required. Later writes see to that themselves.
-    private boolean isDispensable() {
+    /// Whether the workers that stay have the required copies of all that it may hold. Later writes see to that
+    /// themselves.
+    private boolean isDispensable(UUID worker) {
         ClusterState state = term.state();
         Inventory inventory = Inventory.take(term);
         List<UUID> staying = state.roster().storingWorkers();
-        return Inventory.ofAll(state).allMatch(segment -> inventory.copies(segment, staying) >= state.requiredCopies());
+        boolean listed = inventory.byNode().containsKey(worker);
+        return Inventory.ofAll(state)
+                .filter(segment -> !listed || inventory.of(worker).contains(segment))
+                .allMatch(segment -> inventory.copies(segment, staying) >= state.requiredCopies());
     }
 
     private void advance(Member member, Member.State next) {

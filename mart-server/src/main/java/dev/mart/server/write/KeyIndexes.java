@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 
-/// Keeps the keys of the dimensions that were last written, so that a small write need not read them all again. Only
+/// Keeps the keys of the tables that were last written, so that a small write need not read them all again. Only
 /// the holder of a table's lock may use its index.
 public final class KeyIndexes {
     private static final int HEAP_SHARE = 32;

@@ -52,10 +52,7 @@ public final class TableWriter implements AutoCloseable {
         try {
             keys = pin == null
                     ? null
-                    : table.dimension()
-                            ? new DimensionKeys(
-                                    term, new Table(table, committedParts(pin.state())), indexes, memory, cancellation)
-                            : new FactKeys(term, cancellation);
+                    : new KeyCheck(term, new Table(table, committedParts(pin.state())), indexes, memory, cancellation);
         } catch (RuntimeException e) {
             requireNonNull(pin).close();
             throw e;

@@ -23,20 +23,19 @@ import java.util.function.Supplier;
 /// Checks a statement's keys once its rows are stored, since they need not fit in memory. Equal keys are in the same
 /// fragment, so each worker looks for a repeated one by itself. Where the key begins with an integer, date or time,
 /// only the range that the statement wrote is read.
-final class FactKeys implements KeyCheck {
+final class StoredKeys {
     private final Term term;
     private final Cancellation cancellation;
     private boolean unchecked;
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
 
-    FactKeys(Term term, Cancellation cancellation) {
+    StoredKeys(Term term, Cancellation cancellation) {
         this.term = term;
         this.cancellation = cancellation;
     }
 
-    @Override
-    public synchronized void check(Batch keys) {
+    void add(Batch keys) {
         unchecked = true;
         if (keys.column(0).flatten() instanceof LongVector first) {
             for (long value : first.values()) {
@@ -46,8 +45,7 @@ final class FactKeys implements KeyCheck {
         }
     }
 
-    @Override
-    public synchronized void finishStatement(Supplier<Table> written) {
+    void check(Supplier<Table> written) {
         if (!unchecked) {
             return;
         }
@@ -82,7 +80,4 @@ final class FactKeys implements KeyCheck {
         return new Expression.Comparison(
                 operator, new Expression.ColumnRef(column, type), new Expression.Constant(Value.of(value), type));
     }
-
-    @Override
-    public void close() {}
 }
