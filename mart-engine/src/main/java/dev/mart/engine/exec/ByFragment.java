@@ -18,10 +18,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /// Runs a co-located join one fragment at a time, so that each hash table is small and each lane has its own.
 record ByFragment(
-        Task task, Workspace workspace, Scope scope, Scan someScan, BiFunction<Workspace, Scope, Source> sources)
+        Task task,
+        Workspace workspace,
+        Scope scope,
+        Scan someScan,
+        Optional<KeyRanges> ranges,
+        BiFunction<Workspace, Scope, Source> sources)
         implements Source {
     /// A fact table's scan within `node`, if the node's rows are just those of each fragment taken alone.
     static Optional<Scan> divisibleScan(PlanNode node) {
@@ -46,12 +52,15 @@ record ByFragment(
         Function<Scan, List<List<Segment>>> fragmentsOf =
                 scan -> fragments.computeIfAbsent(scan, task.inputs()::fragments);
         try (SharedBuilds builds = new SharedBuilds()) {
+            List<Scope> pieces = IntStream.range(0, fragmentsOf.apply(someScan).size())
+                    .mapToObj(fragment ->
+                            scope.fragment(scan -> fragmentsOf.apply(scan).get(fragment), builds))
+                    .flatMap(fragment -> ranges.map(keys -> keys.split(fragment)).orElse(List.of(fragment)).stream())
+                    .toList();
             Morsels.ofSources(
-                            fragmentsOf.apply(someScan).size(),
+                            pieces.size(),
                             workspace,
-                            fragment -> sources.apply(
-                                    workspace.withOneLane(),
-                                    new Scope(scan -> fragmentsOf.apply(scan).get(fragment), builds, scope.aligns())))
+                            piece -> sources.apply(workspace.withOneLane(), pieces.get(piece)))
                     .run(sinks);
         }
     }

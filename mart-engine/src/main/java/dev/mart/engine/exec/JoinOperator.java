@@ -32,6 +32,7 @@ record JoinOperator(Task task, Join join, Workspace workspace, Scope scope) {
                         workspace,
                         scope,
                         divisible.get(),
+                        KeyRanges.of(join),
                         (lane, fragment) -> new JoinOperator(task, join, lane, fragment).source(pushed))
                 : sinks -> run(pushed, sinks);
     }

@@ -123,7 +123,7 @@ final class Operators {
         List<? extends Blocks> blocks = read.scan().dimension()
                 ? List.of(task.inputs().dimension(read.scan()))
                 : scope.segments().apply(read.scan());
-        Source rows = read.source(blocks, List.of(), pushed, task, workspace);
+        Source rows = read.source(blocks, scope.slice().apply(read.scan()), pushed, task, workspace);
         return node instanceof Project ? metered(node, rows) : rows;
     }
 
@@ -132,7 +132,8 @@ final class Operators {
         return sinks -> {
             AlignedColumns.Coverage coverage =
                     task.inputs().alignedColumns().cover(scope.segments().apply(star.factScan()), star.attributes());
-            star.source(coverage.aligned(), pushed, workspace).run(sinks);
+            star.source(coverage.aligned(), scope.slice().apply(star.factScan()), pushed, workspace)
+                    .run(sinks);
             if (!coverage.rest().isEmpty()) {
                 new Operators(task, workspace, scope.unaligned(coverage.rest()))
                         .of(node, pushed)

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// A star join as one scan of aligned segments: each column that a dimension gives is an attribute, and each condition
 /// on a dimension is a filter on one.
@@ -57,7 +58,8 @@ final class StarRead {
     }
 
     /// The joins run as one step, so each is said to have made the rows that pass them all.
-    Source source(List<AlignedSegment> segments, List<PushedFilter> pushed, Workspace workspace) {
+    Source source(
+            List<AlignedSegment> segments, List<RowFilter> slice, List<PushedFilter> pushed, Workspace workspace) {
         TableRead facts = shape.facts();
         TableRead read = facts.withOutputs(facts.outputs().stream()
                 .map(output -> Expressions.mapColumns(
@@ -67,10 +69,17 @@ final class StarRead {
                 .toList());
         List<OperatorProfile> profiles =
                 shape.nodes().stream().map(task::profile).toList();
-        return Sources.map(read.source(segments, filters, pushed, task, workspace), batch -> {
-            profiles.forEach(profile -> profile.rows.add(batch.size()));
-            return batch;
-        });
+        return Sources.map(
+                read.source(
+                        segments,
+                        Stream.concat(filters.stream(), slice.stream()).toList(),
+                        pushed,
+                        task,
+                        workspace),
+                batch -> {
+                    profiles.forEach(profile -> profile.rows.add(batch.size()));
+                    return batch;
+                });
     }
 
     private boolean resolve() {

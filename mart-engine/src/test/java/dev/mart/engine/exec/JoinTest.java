@@ -3,6 +3,7 @@ package dev.mart.engine.exec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
@@ -12,11 +13,13 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.testing.TestTask;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +107,43 @@ class JoinTest {
             }
         }
         assertThat(task.spilledBytes()).isPositive();
+    }
+
+    @ParameterizedTest
+    @EnumSource(value = Join.Kind.class, names = "SINGLE", mode = EnumSource.Mode.EXCLUDE)
+    void tablesInKeyOrderJoinRangeByRangeWithoutSpilling(Join.Kind kind) {
+        List<SqlType> types = List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.TEXT);
+        List<Batch> left = loadsInKeyOrder(types, 37, 2);
+        List<Batch> right = loadsInKeyOrder(types, 25, 3);
+        TestTask task = new TestTask(spillFolder);
+        ColumnRef key = new ColumnRef(0, SqlType.BIGINT);
+        Join join = new Join(
+                kind,
+                Join.Strategy.CO_LOCATED,
+                task.table(false, types, left),
+                task.table(false, types, right),
+                List.of(new Join.Key(key, key, true)),
+                Expression.TRUE);
+
+        List<List<Value>> expected = nestedLoops(
+                kind, allRows(left), allRows(right), (l, r) -> l.getFirst().equals(r.getFirst()));
+        assertThat(TestTask.bag(task.run(join, 20_000, 2048))).isEqualTo(TestTask.bag(expected));
+        assertThat(task.spilledBytes()).isZero();
+    }
+
+    /// Each key comes twice, sometimes in two loads, and the first key is NULL.
+    private static List<Batch> loadsInKeyOrder(List<SqlType> types, int rowsPerLoad, int step) {
+        List<Value> keys = IntStream.range(0, 1000)
+                .mapToObj(row -> row < 2 ? Value.NULL : Value.of(row / 2L * step))
+                .toList();
+        return Lists.partition(keys, rowsPerLoad).stream()
+                .map(load -> new Batch(List.of(FlatVector.of(Layout.LONG, load)), load.size())
+                        .beside(Batch.ofNulls(types.subList(1, 3), load.size())))
+                .toList();
+    }
+
+    private static List<List<Value>> allRows(List<Batch> loads) {
+        return loads.stream().flatMap(load -> RandomBatches.rows(load).stream()).toList();
     }
 
     private static List<List<Value>> nestedLoops(
