@@ -9,6 +9,10 @@
 
   <logger name="dev.mart" level="${MART_LOG_LEVEL:-INFO}"/>
 
+  <!-- These print a stack trace for each closed connection or try to connect; Mart says in one line what is down. -->
+  <logger name="org.apache.zookeeper" level="ERROR"/>
+  <logger name="org.apache.curator" level="ERROR"/>
+
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

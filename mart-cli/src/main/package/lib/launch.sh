@@ -24,7 +24,7 @@ launch() {
     flags_file=$1 classpath=$2
     shift 2
     case "$1 ${2:-}" in
-    *.Mart\ sql | *.Mart\ node | *.Mart\ -* | *.Mart\ )
+    *.Mart\ sql | *.Mart\ node | *.Mart\ backup | *.Mart\ restore | *.Mart\ -* | *.Mart\ )
         # A client is short-lived, and needs neither the Vector API nor the optimising compiler.
         exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$classpath" "$@"
         ;;

@@ -1,5 +1,7 @@
 package dev.mart.bench;
 
+import dev.mart.bench.faults.FaultsCommand;
+import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
 import dev.mart.cli.command.Commands;
@@ -16,7 +18,7 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         scope = ScopeType.INHERIT,
-        subcommands = {SsbCommand.class, TpchCommand.class})
+        subcommands = {SsbCommand.class, TpchCommand.class, JoinsCommand.class, FaultsCommand.class})
 public final class Bench {
     private Bench() {}
 

@@ -36,4 +36,15 @@ class BenchIT {
         assertThat(bench("ssb --scale 0.05 --warm-ups 1 --rounds 2 --seed 1"))
                 .contains("39 answers agreed", "geometric mean");
     }
+
+    @Test
+    void oneJoinGivesTheSameAnswerByEachStrategy() {
+        assertThat(bench("joins --scale 0.01 --rounds 1")).contains("| map-side", "| co-located", "| reduce-side");
+    }
+
+    @Test
+    void aShortFaultRunLosesNothing() {
+        assertThat(bench("faults --faults 4 --kinds kill-worker,kill-leader,kill-zookeeper,drain-and-add --seed 1"))
+                .contains("none lost");
+    }
 }

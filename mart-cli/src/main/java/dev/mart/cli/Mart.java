@@ -3,9 +3,12 @@ package dev.mart.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
+import dev.mart.cli.command.BackupCommand;
 import dev.mart.cli.command.Commands;
 import dev.mart.cli.command.DemoCommand;
 import dev.mart.cli.command.NamingCommand;
+import dev.mart.cli.command.NodeCommand;
+import dev.mart.cli.command.RestoreCommand;
 import dev.mart.cli.command.SqlCommand;
 import dev.mart.cli.command.StartCommand;
 import dev.mart.cli.command.WorkerCommand;
@@ -29,6 +32,9 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             StartCommand.class,
             SqlCommand.class,
+            NodeCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             ZooKeeperCommand.class,
             NamingCommand.class,
             WorkerCommand.class

@@ -114,4 +114,57 @@ class CommandsIT {
                         """);
         }
     }
+
+    @Test
+    void aClusterGrowsShrinksAndIsRestoredFromItsBackup() throws IOException {
+        variables.putAll(Map.of("MART_CLUSTER_SECRET", "commands-secret", "MART_ADMIN_PASSWORD", "commands-password"));
+        Path backup = folder.resolve("backup");
+        String total = "SELECT sum(n) FROM number";
+        int zooKeeperPort = Programs.freePort();
+        int workerPort = Programs.freePort();
+        String address = "127.0.0.1:" + workerPort;
+        try (MartProcess server = mart(
+                        "start",
+                        "--data",
+                        folder.resolve("first"),
+                        "--sql-port",
+                        0,
+                        "--http-port",
+                        0,
+                        "--zookeeper-port",
+                        zooKeeperPort);
+                MartProcess worker = mart(
+                        "worker",
+                        "--data",
+                        folder.resolve("extra"),
+                        "--zookeeper",
+                        "127.0.0.1:" + zooKeeperPort,
+                        "--port",
+                        workerPort)) {
+            server.awaitReady();
+            worker.awaitReady();
+            run(
+                    0,
+                    "sql",
+                    "-c",
+                    "CREATE TABLE number (n int) FRAGMENT BY (n); INSERT INTO number SELECT generate_series FROM"
+                            + " generate_series(1, 1000)");
+            assertThat(run(1, "node", "add", "127.0.0.1:" + Programs.freePort()))
+                    .startsWith("mart: ")
+                    .doesNotContain("\tat ");
+            assertThat(run(0, "node", "add", address, "--wait"))
+                    .endsWith("is active, with 16 fragments of a target of 16.");
+            assertThat(run(0, "node", "list")).containsPattern(address + " +\\| active +\\| +16 ");
+            assertThat(run(0, "backup", backup)).contains("1,000 rows");
+            assertThat(run(0, "node", "remove", address, "--wait")).endsWith("can be stopped.");
+            worker.terminate();
+            assertThat(run(0, "sql", "-c", total)).contains("500500");
+        }
+        try (MartProcess server =
+                mart("start", "--data", folder.resolve("second"), "--sql-port", 0, "--http-port", 0, "--workers", 3)) {
+            server.awaitReady();
+            assertThat(run(0, "restore", backup)).contains("1,000 rows");
+            assertThat(run(0, "sql", "-c", total)).contains("500500");
+        }
+    }
 }

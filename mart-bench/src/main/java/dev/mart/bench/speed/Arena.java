@@ -4,8 +4,11 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.mart.bench.site.Site;
 import dev.mart.bench.workload.DataFiles;
 import dev.mart.bench.workload.Workload;
+import dev.mart.cli.client.AdminClient;
+import dev.mart.cli.client.ClientSettings;
 import dev.mart.cli.client.Endpoint;
 import dev.mart.cli.harness.MartProcess;
 import java.io.IOException;
@@ -17,18 +20,15 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Set;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The flags that say where a benchmark runs, and a Mart with the workload loaded there.
 final class Arena {
     private static final String PASSWORD_FILE = "naming/admin-password";
 
-    @Option(
-            names = "--folder",
-            paramLabel = "DIR",
-            description =
-                    "Keeps generated files and Mart's data between runs. Default: mart-bench in the temporary folder.")
-    Path root = Path.of(System.getProperty("java.io.tmpdir"), "mart-bench");
+    @Mixin
+    Site site = new Site();
 
     @Option(names = "--workers", paramLabel = "N", description = "Workers in the Mart process. Default: 2.")
     int workers = 2;
@@ -36,11 +36,8 @@ final class Arena {
     @Option(names = "--skip-load", description = "Use the data that Mart loaded in an earlier run, if there is any.")
     boolean skipLoad;
 
-    @Option(names = "--launcher", paramLabel = "FILE", description = "The mart command. Default: this checkout's.")
-    Path launcher = Path.of(System.getProperty("mart.launcher", "mart"));
-
     /// A `mart start` process and a connection to it.
-    record Server(MartProcess process, Connection connection) implements AutoCloseable {
+    record Server(MartProcess process, Connection connection, AdminClient admin) implements AutoCloseable {
         @Override
         public void close() throws SQLException {
             try (process;
@@ -51,7 +48,7 @@ final class Arena {
     }
 
     Path folder(Workload workload) {
-        return root.toAbsolutePath().resolve(workload.name());
+        return site.folder().resolve(workload.name());
     }
 
     DataFiles files(Workload workload) {
@@ -68,7 +65,7 @@ final class Arena {
         }
         Stopwatch time = Stopwatch.createStarted();
         MartProcess process = new MartProcess(
-                launcher,
+                site.launcher(),
                 Maps.filterKeys(System.getenv(), Set.of("MART_MEMORY", "MART_JAVA_OPTS")::contains),
                 "start",
                 "--data",
@@ -87,10 +84,10 @@ final class Arena {
                     workers,
                     load ? "on a new folder" : "on its old data",
                     seconds(time.elapsed()));
-            Connection connection = Endpoint.localMart(
-                            process.sqlPort(),
-                            Files.readString(data.resolve(PASSWORD_FILE)).strip())
-                    .connect();
+            Endpoint endpoint = Endpoint.localMart(
+                    process.sqlPort(),
+                    Files.readString(data.resolve(PASSWORD_FILE)).strip());
+            Connection connection = endpoint.connect();
             if (load) {
                 out.printf(
                         Locale.ROOT,
@@ -98,7 +95,7 @@ final class Arena {
                         seconds(files(workload).load(connection, workload.schema())));
                 Files.createFile(loaded);
             }
-            return new Server(process, connection);
+            return new Server(process, connection, new AdminClient(new ClientSettings(endpoint, process.httpPort())));
         } catch (IOException | SQLException | RuntimeException e) {
             process.close();
             out.println(process.output());

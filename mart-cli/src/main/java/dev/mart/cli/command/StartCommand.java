@@ -32,6 +32,13 @@ public final class StartCommand extends ServerCommand {
             description = "Copies of each fragment, set at the first start. Default: 1.")
     int replicas = 1;
 
+    @Option(
+            names = "--zookeeper-port",
+            paramLabel = "PORT",
+            order = 52,
+            description = "Fix this to let other workers join. Default: a free one.")
+    int zooKeeperPort;
+
     @Mixin
     ClientPorts ports = new ClientPorts();
 
@@ -44,6 +51,7 @@ public final class StartCommand extends ServerCommand {
                 replicas,
                 address(ports.sql),
                 address(ports.http),
+                address(zooKeeperPort),
                 Secrets.adminPassword().orElse(null),
                 Secrets.clusterSecret().orElse(null),
                 NodeMemory.ofHeap()));

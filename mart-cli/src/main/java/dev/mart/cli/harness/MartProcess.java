@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,13 @@ public final class MartProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
+    private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
+
+    static {
+        // No server outlives an interrupted test or benchmark.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(Process::destroyForcibly)));
+    }
+
     private final Process process;
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -37,6 +46,7 @@ public final class MartProcess implements AutoCloseable {
         builder.environment().keySet().removeIf(name -> name.startsWith("MART_") || name.startsWith("PG"));
         builder.environment().putAll(variables);
         process = builder.redirectErrorStream(true).start();
+        RUNNING.add(process);
         Thread.ofPlatform().daemon().start(this::readOutput);
     }
 
@@ -51,6 +61,7 @@ public final class MartProcess implements AutoCloseable {
         } finally {
             ready.complete(false);
             exitCode.complete(process.onExit().join().exitValue());
+            RUNNING.remove(process);
         }
     }
 

@@ -46,7 +46,7 @@ public final class LocalCluster implements AutoCloseable {
 
     /// How to run the cluster.
     ///
-    /// @param sql where clients connect; the other parts take free ports at the same address
+    /// @param sql where clients connect; workers take free ports at the same address
     /// @param adminPassword null to make one up
     /// @param secret null to use the one in the data folder, which the first start makes up
     public record Options(
@@ -55,6 +55,7 @@ public final class LocalCluster implements AutoCloseable {
             int replicas,
             InetSocketAddress sql,
             InetSocketAddress http,
+            InetSocketAddress zooKeeper,
             @Nullable String adminPassword,
             @Nullable ClusterSecret secret,
             NodeMemory memory) {
@@ -66,7 +67,7 @@ public final class LocalCluster implements AutoCloseable {
         public static Options onFreePorts(
                 Path data, int workers, int replicas, String adminPassword, NodeMemory memory) {
             InetSocketAddress free = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-            return new Options(data, workers, replicas, free, free, adminPassword, null, memory);
+            return new Options(data, workers, replicas, free, free, free, adminPassword, null, memory);
         }
 
         @Override
@@ -133,7 +134,7 @@ public final class LocalCluster implements AutoCloseable {
 
     private void startNodes() throws IOException, InterruptedException {
         zooKeeper = EmbeddedZooKeeper.start(
-                ZooKeeperOptions.standalone(options.data().resolve("zookeeper"), freePort()));
+                ZooKeeperOptions.standalone(options.data().resolve("zookeeper"), options.zooKeeper()));
         List<Callable<?>> starts = new ArrayList<>();
         starts.add(() -> startNaming());
         IntStream.range(0, options.workers()).forEach(worker -> starts.add(() -> startWorker(worker)));
