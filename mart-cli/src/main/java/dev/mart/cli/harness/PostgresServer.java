@@ -33,10 +33,13 @@ public final class PostgresServer implements AutoCloseable {
     public static Optional<Path> findPrograms() throws IOException {
         Optional<Path> initdb = Programs.onPath("initdb");
         if (initdb.isEmpty() && Programs.onPath("pg_config").isPresent()) {
-            String folder = Programs.run(new ProcessBuilder("pg_config", "--bindir")).strip();
+            String folder =
+                    Programs.run(new ProcessBuilder("pg_config", "--bindir")).strip();
             initdb = Optional.of(Path.of(folder, "initdb")).filter(Files::isExecutable);
         }
-        return initdb.isEmpty() ? initdb : Optional.ofNullable(initdb.get().toRealPath().getParent());
+        return initdb.isEmpty()
+                ? initdb
+                : Optional.ofNullable(initdb.get().toRealPath().getParent());
     }
 
     /// Starts a server in a new temporary folder, which `close` deletes.
@@ -44,13 +47,27 @@ public final class PostgresServer implements AutoCloseable {
         Path programs = findPrograms()
                 .orElseThrow(() -> new IOException("PostgreSQL's initdb is not on the PATH, nor known to pg_config"));
         Path folder = Files.createTempDirectory("mart-postgres");
-        Endpoint endpoint = new Endpoint("127.0.0.1", Programs.freePort(), "postgres", USER, UUID.randomUUID().toString());
+        Endpoint endpoint = new Endpoint(
+                "127.0.0.1",
+                Programs.freePort(),
+                "postgres",
+                USER,
+                UUID.randomUUID().toString());
         Files.writeString(folder.resolve("password"), endpoint.password());
         if (AS_OTHER_USER) {
             Programs.run(new ProcessBuilder("chown", "-R", USER, folder.toString()));
         }
         PostgresServer server = new PostgresServer(programs, folder, endpoint);
-        server.run("initdb", "-U", USER, "--pwfile=password", "--auth=scram-sha-256", "--locale=C", "-E", "UTF8", "--no-sync");
+        server.run(
+                "initdb",
+                "-U",
+                USER,
+                "--pwfile=password",
+                "--auth=scram-sha-256",
+                "--locale=C",
+                "-E",
+                "UTF8",
+                "--no-sync");
         server.run("pg_ctl", "start", "-l", "log", "-o", "-h 127.0.0.1 -k '' -p " + endpoint.port());
         Runtime.getRuntime().addShutdownHook(server.stopAtExit);
         return server;

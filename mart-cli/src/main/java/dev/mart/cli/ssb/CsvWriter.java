@@ -3,8 +3,8 @@ package dev.mart.cli.ssb;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/// Writes CSV rows of ASCII text and natural numbers without allocating. A field is any run of `append` calls, closed by
-/// `endField`; nothing is escaped.
+/// Writes CSV rows of ASCII text and natural numbers without allocating. A field is any run of `append` calls,
+/// closed by `endField`; nothing is escaped.
 final class CsvWriter {
     private static final int CHUNK_BYTES = 1 << 16;
     private static final int MAX_ROW_BYTES = 1 << 10;

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.time.format.TextStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -15,20 +16,23 @@ import java.util.stream.IntStream;
 
 /// Writes one table of the benchmark as CSV with no header. The same scale always gives the same bytes.
 public final class SsbGenerator {
-    private static final List<LocalDate> DAYS = LocalDate.of(1992, 1, 1).datesUntil(LocalDate.of(1999, 1, 1)).toList();
+    private static final List<LocalDate> DAYS =
+            LocalDate.of(1992, 1, 1).datesUntil(LocalDate.of(1999, 1, 1)).toList();
     private static final int[] DATE_KEYS = DAYS.stream()
             .mapToInt(day -> day.getYear() * 10_000 + day.getMonthValue() * 100 + day.getDayOfMonth())
             .toArray();
     /// Orders stop on 2 August 1998.
     private static final int ORDER_DAYS = 2406;
-    /// Day, weekday and month by name: three fields, the first quoted for its comma.
-    private static final DateTimeFormatter DATE_NAMES = DateTimeFormatter.ofPattern("\"MMMM d, yyyy\",EEEE,MMMM", Locale.US);
+    /// The day in full, quoted for its comma.
+    private static final DateTimeFormatter LONG_DATE = DateTimeFormatter.ofPattern("\"MMMM d, yyyy\"", Locale.US);
     private static final DateTimeFormatter YEAR_MONTH = DateTimeFormatter.ofPattern("MMMyyyy", Locale.US);
     private static final Set<Integer> HOLIDAYS = Set.of(101, 704, 1224);
 
     private static final List<String> HEX_DIGITS = List.of("0123456789abcdef".split(""));
-    private static final List<String> SEGMENTS = List.of("AUTOMOBILE", "BUILDING", "FURNITURE", "HOUSEHOLD", "MACHINERY");
-    private static final List<String> COLORS = IntStream.range(0, 92).mapToObj(i -> "color" + i).toList();
+    private static final List<String> SEGMENTS =
+            List.of("AUTOMOBILE", "BUILDING", "FURNITURE", "HOUSEHOLD", "MACHINERY");
+    private static final List<String> COLORS =
+            IntStream.range(0, 92).mapToObj(i -> "color" + i).toList();
     private static final List<String> GRADES = List.of("STANDARD", "SMALL", "MEDIUM", "LARGE", "ECONOMY", "PROMO");
     private static final List<String> FINISHES = List.of("ANODIZED", "BURNISHED", "PLATED", "POLISHED", "BRUSHED");
     private static final List<String> METALS = List.of("TIN", "NICKEL", "BRASS", "STEEL", "COPPER");
@@ -75,7 +79,9 @@ public final class SsbGenerator {
         for (int i = 0; i < DAYS.size(); i++) {
             LocalDate day = DAYS.get(i);
             int weekday = day.getDayOfWeek().getValue();
-            csv.field(DATE_KEYS[i]).field(DATE_NAMES.format(day));
+            csv.field(DATE_KEYS[i]).field(LONG_DATE.format(day));
+            csv.field(day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.US));
+            csv.field(day.getMonth().getDisplayName(TextStyle.FULL, Locale.US));
             csv.field(day.getYear()).field(DATE_KEYS[i] / 100).field(YEAR_MONTH.format(day));
             csv.field(weekday % 7 + 1).field(day.getDayOfMonth()).field(day.getDayOfYear());
             csv.field(day.getMonthValue()).field(day.getDayOfYear() / 7 + 1).field(season(day));
@@ -137,7 +143,10 @@ public final class SsbGenerator {
             csv.append("MFGR#").append(category).field(between(1, 40)).field(oneOf(COLORS));
             csv.append(oneOf(GRADES)).append(" ").append(oneOf(FINISHES)).append(" ");
             csv.field(oneOf(METALS)).field(between(1, 50));
-            csv.append(oneOf(CONTAINER_SIZES)).append(" ").field(oneOf(CONTAINERS)).endRow();
+            csv.append(oneOf(CONTAINER_SIZES))
+                    .append(" ")
+                    .field(oneOf(CONTAINERS))
+                    .endRow();
         }
     }
 
@@ -156,8 +165,12 @@ public final class SsbGenerator {
                 csv.field(order).field(line).field(customer).field(part).field(1 + random.nextLong(suppliers));
                 csv.field(DATE_KEYS[day]).field(priority).field(0);
                 csv.field(quantity).field(quantity * price).field(totalPrice).field(discount);
-                csv.field(quantity * price * (100 - discount) / 100).field(6 * price / 10).field(between(0, 8));
-                csv.field(DATE_KEYS[day + between(30, 90)]).field(oneOf(SHIP_MODES)).endRow();
+                csv.field(quantity * price * (100 - discount) / 100)
+                        .field(6 * price / 10)
+                        .field(between(0, 8));
+                csv.field(DATE_KEYS[day + between(30, 90)])
+                        .field(oneOf(SHIP_MODES))
+                        .endRow();
             }
         }
     }

@@ -4,7 +4,11 @@ import java.util.Locale;
 
 /// The benchmark's tables: four dimensions, then the fact table.
 public enum SsbTable {
-    DATES, CUSTOMER, SUPPLIER, PART, LINEORDER;
+    DATES,
+    CUSTOMER,
+    SUPPLIER,
+    PART,
+    LINEORDER;
 
     public String sqlName() {
         return name().toLowerCase(Locale.ROOT);
