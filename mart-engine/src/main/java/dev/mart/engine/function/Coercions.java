@@ -1,9 +1,25 @@
 package dev.mart.engine.function;
 
+import static dev.mart.common.type.TypeKind.BIGINT;
+import static dev.mart.common.type.TypeKind.BOOLEAN;
+import static dev.mart.common.type.TypeKind.DATE;
+import static dev.mart.common.type.TypeKind.DECIMAL;
+import static dev.mart.common.type.TypeKind.DOUBLE;
+import static dev.mart.common.type.TypeKind.INTEGER;
+import static dev.mart.common.type.TypeKind.INTERVAL;
+import static dev.mart.common.type.TypeKind.REAL;
+import static dev.mart.common.type.TypeKind.SMALLINT;
+import static dev.mart.common.type.TypeKind.TEXT;
+import static dev.mart.common.type.TypeKind.TIME;
+import static dev.mart.common.type.TypeKind.TIMESTAMP;
+import static dev.mart.common.type.TypeKind.TIMESTAMPTZ;
+import static dev.mart.common.type.TypeKind.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.Call;
+import dev.mart.common.plan.Expression.Cast;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import java.time.ZoneId;
@@ -20,12 +36,13 @@ public final class Coercions {
         EXPLICIT
     }
 
-    /// A value is only ever coerced within its category. Each lists its kinds so that one widens to all that follow it.
+    /// Kinds that can meet in one CASE or UNION. The last of each is preferred when overloads tie.
     enum Category {
-        BOOLEAN(TypeKind.BOOLEAN),
-        NUMBER(TypeKind.SMALLINT, TypeKind.INTEGER, TypeKind.BIGINT, TypeKind.DECIMAL, TypeKind.REAL, TypeKind.DOUBLE),
-        STRING(TypeKind.VARCHAR, TypeKind.TEXT),
-        DATETIME(TypeKind.DATE, TypeKind.TIMESTAMP);
+        TRUTH(BOOLEAN),
+        NUMBER(SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE),
+        STRING(VARCHAR, TEXT),
+        DATETIME(TIME, DATE, TIMESTAMP, TIMESTAMPTZ),
+        TIMESPAN(INTERVAL);
 
         private final ImmutableList<TypeKind> kinds;
 
@@ -35,11 +52,16 @@ public final class Coercions {
 
         static Category of(TypeKind kind) {
             return switch (kind) {
-                case BOOLEAN -> BOOLEAN;
+                case BOOLEAN -> TRUTH;
                 case SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> NUMBER;
                 case VARCHAR, TEXT -> STRING;
-                case DATE, TIMESTAMP, TIMESTAMPTZ, TIME, INTERVAL -> DATETIME;
+                case DATE, TIMESTAMP, TIMESTAMPTZ, TIME -> DATETIME;
+                case INTERVAL -> TIMESPAN;
             };
+        }
+
+        TypeKind preferred() {
+            return kinds.getLast();
         }
     }
 
@@ -49,9 +71,21 @@ public final class Coercions {
         return allows(from.kind(), to.kind(), context);
     }
 
+    /// A cast that [#allows] permits. Where the answer depends on the session's `zone`, it is a call that names it.
+    public static Expression cast(Expression operand, SqlType type, boolean explicit, ZoneId zone) {
+        TypeKind from = operand.type().kind();
+        if (from == type.kind() || (from != TIMESTAMPTZ && type.kind() != TIMESTAMPTZ)) {
+            return operand.type().equals(type) ? operand : new Cast(operand, type, explicit);
+        }
+        TypeKind to = type.kind() == VARCHAR ? TEXT : type.kind();
+        Expression source = from == VARCHAR ? new Cast(operand, SqlType.TEXT, false) : operand;
+        Call converted =
+                new Call(ZoneFunctions.castName(to), List.of(source, ZoneFunctions.constant(zone)), SqlType.of(to));
+        return cast(converted, type, explicit, zone);
+    }
+
     /// The type of a CASE, UNION, VALUES column or IN list made of `types`, where `null` is an untyped literal. It
-    /// keeps a
-    /// length or precision only if all have the same.
+    /// keeps a length or precision only if all have the same.
     public static Optional<SqlType> commonType(List<@Nullable SqlType> types) {
         TypeKind common = null;
         for (SqlType type : types) {
@@ -61,7 +95,10 @@ public final class Coercions {
             if (common != null && Category.of(common) != Category.of(type.kind())) {
                 return Optional.empty();
             }
-            if (common == null || !allows(type.kind(), common, Context.IMPLICIT)) {
+            if (common == null || !isImplicit(type.kind(), common)) {
+                if (common != null && !isImplicit(common, type.kind())) {
+                    return Optional.empty();
+                }
                 common = type.kind();
             }
         }
@@ -75,40 +112,44 @@ public final class Coercions {
 
     /// The type in which two values are compared. An operand that [TypeKind#isComparableWith] it needs no cast.
     public static Optional<SqlType> comparisonType(SqlType left, SqlType right) {
-        Category category = Category.of(left.kind());
-        if (category != Category.of(right.kind())) {
+        TypeKind wider = isImplicit(left.kind(), right.kind()) ? right.kind() : left.kind();
+        if (!isImplicit(right.kind(), wider)) {
             return Optional.empty();
         }
-        TypeKind wider = widens(left.kind(), right.kind()) ? right.kind() : left.kind();
         // An exact number meets a REAL as a DOUBLE, so that it is not rounded to 24 bits first.
-        return Optional.of(wider == TypeKind.REAL && left.kind() != right.kind() ? SqlType.DOUBLE : SqlType.of(wider));
+        if (wider == REAL && left.kind() != right.kind()) {
+            return Optional.of(SqlType.DOUBLE);
+        }
+        return Optional.of(wider == VARCHAR ? SqlType.TEXT : SqlType.of(wider));
     }
 
     static boolean allows(TypeKind from, TypeKind to, Context context) {
-        Category source = Category.of(from);
-        Category target = Category.of(to);
-        if (source == target) {
-            return context != Context.IMPLICIT || source == Category.STRING || widens(from, to);
+        return switch (context) {
+            case IMPLICIT -> isImplicit(from, to);
+            case ASSIGNMENT -> isImplicit(from, to) || isAssignable(from, to);
+            case EXPLICIT ->
+                allows(from, to, Context.ASSIGNMENT)
+                        || Category.of(from) == Category.STRING
+                        || (from == INTEGER && to == BOOLEAN)
+                        || (from == BOOLEAN && to == INTEGER);
+        };
+    }
+
+    static boolean isImplicit(TypeKind from, TypeKind to) {
+        if (from == TIME) {
+            return to == TIME || to == INTERVAL;
         }
-        if (target == Category.STRING) {
-            return context != Context.IMPLICIT;
-        }
-        boolean integerAndBoolean = (from == TypeKind.INTEGER && to == TypeKind.BOOLEAN)
-                || (from == TypeKind.BOOLEAN && to == TypeKind.INTEGER);
-        return context == Context.EXPLICIT && (source == Category.STRING || integerAndBoolean);
+        Category category = Category.of(from);
+        return category == Category.of(to)
+                && (category == Category.STRING || category.kinds.indexOf(from) <= category.kinds.indexOf(to));
     }
 
-    /// Whether `kind` wins a tie between overloads: the widest of its category.
-    static boolean isPreferred(TypeKind kind) {
-        return Category.of(kind).kinds.getLast() == kind;
-    }
-
-    private static boolean widens(TypeKind from, TypeKind to) {
-        List<TypeKind> kinds = Category.of(from).kinds;
-        return kinds.indexOf(from) <= kinds.indexOf(to);
-    }
-
-    public static Expression cast(Expression operand, SqlType type, boolean explicit, ZoneId zone) {
-        return new Expression.Cast(operand, type, explicit);
+    private static boolean isAssignable(TypeKind from, TypeKind to) {
+        return switch (Category.of(to)) {
+            case STRING -> true;
+            case NUMBER -> Category.of(from) == Category.NUMBER;
+            case DATETIME -> from == TIMESTAMP || from == TIMESTAMPTZ || (from == INTERVAL && to == TIME);
+            case TRUTH, TIMESPAN -> false;
+        };
     }
 }

@@ -48,9 +48,7 @@ sealed interface KeyWords {
         @Override
         public void load(int depth, int[] rows, int from, int to, long[] words) {
             for (int i = from; i < to; i++) {
-                // Adding zero makes -0 positive. Negative numbers sort by the inverse of their magnitude.
-                long bits = Double.doubleToLongBits(values[rows[i]] + 0.0);
-                words[i] = bits ^ ((bits >> 63) & Long.MAX_VALUE);
+                words[i] = DoubleVector.orderedBits(values[rows[i]]);
             }
         }
     }

@@ -33,7 +33,7 @@ public final class IntervalParser {
             Pattern.compile("P(\\d+)-(\\d+)-(\\d+)(?:T(\\d+):(\\d+):(\\d+\\.?\\d*))?");
 
     private final String text;
-    private final IntervalSum sum = new IntervalSum();
+    private final IntervalAmounts sum = new IntervalAmounts();
     private final Set<DateField> seen = EnumSet.noneOf(DateField.class);
 
     private IntervalParser(String text) {

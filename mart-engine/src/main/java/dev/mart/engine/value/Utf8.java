@@ -49,6 +49,15 @@ public final class Utf8 {
         return at;
     }
 
+    /// Where the character before `at` starts.
+    public static int previous(byte[] bytes, int at) {
+        int start = at - 1;
+        while (isContinuation(bytes[start])) {
+            start--;
+        }
+        return start;
+    }
+
     /// Where `part` first occurs, or -1.
     public static int indexOf(byte[] bytes, int from, int to, byte[] part) {
         if (part.length == 0) {

@@ -11,6 +11,13 @@ public record DoubleVector(double[] values, boolean @Nullable [] nulls) implemen
         return left == right ? 0 : Double.compare(left, right);
     }
 
+    /// A number that is ordered among others as [#compare] orders the values.
+    public static long orderedBits(double value) {
+        // Adding zero makes -0 positive. Negative numbers sort by the inverse of their magnitude.
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+    }
+
     @Override
     public int size() {
         return values.length;

@@ -26,6 +26,10 @@ public final class TextBuilder extends VectorBuilder {
         store(claim(1), source, from, to);
     }
 
+    public int usedBytes() {
+        return usedBytes;
+    }
+
     public void appendString(String text) {
         byte[] encoded = text.getBytes(UTF_8);
         appendBytes(encoded, 0, encoded.length);

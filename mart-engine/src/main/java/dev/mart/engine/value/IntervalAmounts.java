@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 
 /// An interval that is put together from amounts of several units. A fraction of a unit spills into the smaller
 /// ones, as in PostgreSQL. Overflow throws [ArithmeticException].
-public final class IntervalSum {
+public final class IntervalAmounts {
     private int months;
     private int days;
     private long micros;
