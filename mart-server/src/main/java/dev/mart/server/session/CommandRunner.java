@@ -68,7 +68,11 @@ final class CommandRunner {
             case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
             case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
             case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
-            case Command.DropTables drop -> define("DROP TABLE", run, () -> schema.drop(drop, run));
+            case Command.CreateView create ->
+                define("CREATE VIEW", run, () -> run.transaction().createView(create.view(), create.replace()));
+            case Command.CreateSchema create -> define("CREATE SCHEMA", run, () -> schema.createSchema(create, run));
+            case Command.DropRelations drop -> define(drop.tag(), run, () -> schema.dropRelations(drop, run));
+            case Command.DropSchemas drop -> define("DROP SCHEMA", run, () -> schema.dropSchemas(drop, run));
             case Command.Begin begin -> done(begin.start() ? "START TRANSACTION" : "BEGIN", () -> session.begin(begin));
             case Command.Commit _, Command.Rollback _ ->
                 throw new IllegalStateException("a portal ends its transaction by itself");

@@ -31,22 +31,33 @@ final class SchemaCommands {
         return true;
     }
 
-    void drop(Command.DropTables drop, Run run) {
-        List<Relation> found = new ArrayList<>();
-        for (String name : drop.names()) {
-            run.catalog()
-                    .relation(QualifiedName.inPublic(name))
-                    .ifPresentOrElse(
-                            found::add, () -> missing(SqlState.UNDEFINED_TABLE, "table", name, drop.ifExists()));
+    void createSchema(Command.CreateSchema create, Run run) {
+        if (create.ifNotExists() && run.catalog().schemas().contains(create.name())) {
+            notices.notice(
+                    SqlError.of(SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists, skipping", create.name()));
+        } else {
+            run.transaction().createSchema(create.name());
         }
-        reportCascade(run.transaction().drop(found, false));
     }
 
-    private void missing(SqlState state, String kind, String name, boolean ifExists) {
-        if (!ifExists) {
-            throw SqlError.of(state, "%s \"%s\" does not exist", kind, name);
+    void dropRelations(Command.DropRelations drop, Run run) {
+        drop.notices().forEach(text -> notices.notice(SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "%s", text)));
+        reportCascade(run.transaction().drop(drop.relations(), drop.cascade()));
+    }
+
+    void dropSchemas(Command.DropSchemas drop, Run run) {
+        List<String> found = new ArrayList<>();
+        for (String name : drop.names()) {
+            if (run.catalog().schemas().contains(name)) {
+                found.add(name);
+            } else if (drop.ifExists()) {
+                notices.notice(
+                        SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "schema \"%s\" does not exist, skipping", name));
+            } else {
+                throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
+            }
         }
-        notices.notice(SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "%s \"%s\" does not exist, skipping", kind, name));
+        reportCascade(run.transaction().dropSchemas(found, drop.cascade()));
     }
 
     private void reportCascade(List<Relation> dropped) {

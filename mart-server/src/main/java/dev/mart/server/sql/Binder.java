@@ -1,14 +1,25 @@
 package dev.mart.server.sql;
 
+import com.google.common.base.Ascii;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
+import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.query.ParameterTypes;
+import dev.mart.server.sql.query.QueryBinder;
+import dev.mart.server.sql.syntax.SqlStatement;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Gives a statement its meaning.
 public final class Binder {
-    private Binder() {}
+    private final Binding binding;
+
+    private Binder(Binding binding) {
+        this.binding = binding;
+    }
 
     /// A parameter that is null in `declaredParameters`, or beyond its end, takes its type from where it is used.
     public static BoundStatement bind(
@@ -16,9 +27,69 @@ public final class Binder {
             Catalog catalog,
             List<@Nullable SqlType> declaredParameters,
             SessionContext session) {
-        if (statement.endsTransaction()) {
-            return new BoundStatement(new Command.Rollback(), List.of(), true);
+        ParameterTypes parameters = new ParameterTypes(declaredParameters);
+        Binding binding = new Binding(catalog, session, parameters);
+        Command command = new Binder(binding).bind((SqlStatement) statement);
+        List<SqlType> types = parameters.finish();
+        if (parameters.hasWrongAssumption()) {
+            return bind(statement, catalog, new ArrayList<>(types), session);
         }
-        throw SqlError.unsupported("SQL");
+        // A command that creates something has a fresh id for it, which a second execution must not share.
+        boolean creates = command instanceof Command.CreateTable
+                || command instanceof Command.CreateTableAs
+                || command instanceof Command.CreateView
+                || command instanceof Command.Explain;
+        return new BoundStatement(command, types, binding.sessionReads() == 0 && !creates);
+    }
+
+    private Command bind(SqlStatement statement) {
+        return switch (statement) {
+            case SqlStatement.Direct direct -> direct.command();
+            case SqlStatement.Select select ->
+                new Command.Query(new QueryBinder(binding).bind(select.query()).plan());
+            case SqlStatement.Insert insert -> new WriteBinder(binding).insert(insert);
+            case SqlStatement.Explain explain -> explain(explain);
+            case SqlStatement.CopyTable copy -> new WriteBinder(binding).copy(copy);
+            case SqlStatement.CopyQuery copy ->
+                new Command.CopyTo(new QueryBinder(binding).bind(copy.query()).plan(), copy.options());
+            case SqlStatement.CreateTable create -> new TableBinder(binding).create(create);
+            case SqlStatement.CreateTableAs create -> new TableBinder(binding).createAs(create);
+            case SqlStatement.CreateView create -> new SchemaBinder(binding).createView(create);
+            case SqlStatement.CreateSchema create -> SchemaBinder.createSchema(create);
+            case SqlStatement.Drop drop -> new SchemaBinder(binding).drop(drop);
+        };
+    }
+
+    /// The options that only choose how much PostgreSQL shows are accepted, and change nothing.
+    private Command explain(SqlStatement.Explain explain) {
+        boolean analyze = false;
+        for (Command.Option option : explain.options()) {
+            switch (option.name()) {
+                case "analyze", "analyse" -> analyze = isOn(option);
+                case "verbose", "costs", "buffers", "timing", "summary", "settings", "wal" -> isOn(option);
+                case "format" -> {
+                    if (!option.values().equals(List.of("text"))) {
+                        throw SqlError.unsupported("EXPLAIN in a format other than text");
+                    }
+                }
+                default ->
+                    throw SqlError.of(SqlState.SYNTAX_ERROR, "unrecognized EXPLAIN option \"%s\"", option.name());
+            }
+        }
+        Command command = bind(explain.statement());
+        if (!(command instanceof Command.Query
+                || command instanceof Command.Insert
+                || command instanceof Command.CreateTableAs)) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "only a query, INSERT or CREATE TABLE AS can be explained");
+        }
+        return new Command.Explain(command, analyze);
+    }
+
+    private static boolean isOn(Command.Option option) {
+        return switch (Ascii.toLowerCase(String.join(",", option.values()))) {
+            case "", "true", "on", "1" -> true;
+            case "false", "off", "0" -> false;
+            default -> throw SqlError.of(SqlState.SYNTAX_ERROR, "%s requires a Boolean value", option.name());
+        };
     }
 }

@@ -1,6 +1,8 @@
 package dev.mart.server.sql;
 
+import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.catalog.View;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
 import java.util.List;
@@ -23,8 +25,17 @@ public sealed interface Command {
     /// `rows` has the new table's columns. They are not computed if the table exists, or without `withData`.
     record CreateTableAs(CreateTable create, PlanNode rows, boolean withData) implements Command {}
 
-    /// The names are distinct. Whether the tables exist is found out when the command runs.
-    record DropTables(List<String> names, boolean ifExists) implements Command {}
+    /// With `replace`, the view has the id of the one that it replaces, if there is one.
+    record CreateView(View view, boolean replace) implements Command {}
+
+    record CreateSchema(String name, boolean ifNotExists) implements Command {}
+
+    /// DROP TABLE or DROP VIEW, as `tag` says. The `notices` tell of the names that IF EXISTS skipped.
+    record DropRelations(String tag, List<Relation> relations, boolean cascade, List<String> notices)
+            implements Command {}
+
+    /// The names are distinct. Whether the schemas exist is found out when the command runs.
+    record DropSchemas(List<String> names, boolean ifExists, boolean cascade) implements Command {}
 
     /// COPY FROM STDIN. `columns` has the table's ordinal for each field of the input; the other columns take
     /// their `defaults`, of which there is one for each column of the table. Options of the old syntax have their

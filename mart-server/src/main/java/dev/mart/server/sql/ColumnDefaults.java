@@ -1,0 +1,61 @@
+package dev.mart.server.sql;
+
+import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
+import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.query.Constants;
+import dev.mart.server.sql.query.QueryBinder;
+import dev.mart.server.sql.syntax.Query;
+import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.sql.syntax.TableElement;
+import dev.mart.server.sql.syntax.Term;
+import java.util.List;
+
+/// Binds the defaults of columns. One that reads the session, as `now()` does, is stored as its text and bound
+/// again by each statement that needs it.
+final class ColumnDefaults {
+    /// The name of the call that stands for such a default in the catalog. Its argument is the text.
+    private static final String DEFERRED = "deferred default";
+
+    private final Binding binding;
+
+    ColumnDefaults(Binding binding) {
+        this.binding = binding;
+    }
+
+    /// The default as the catalog keeps it.
+    Expression define(ColumnDefinition column, TableElement.Default written) {
+        int sessionReads = binding.sessionReads();
+        Expression value = bind(column, written.value());
+        if (Expressions.anyMatch(value, Expression.Parameter.class::isInstance)) {
+            throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "a default cannot have parameters")
+                    .at(written.value().start());
+        }
+        return binding.sessionReads() == sessionReads || written.value() instanceof Term.Text
+                ? value
+                : new Expression.Call(DEFERRED, List.of(Constants.text(written.sql())), column.type());
+    }
+
+    /// The default as this statement must compute it.
+    Expression of(ColumnDefinition column) {
+        if (column.defaultValue() instanceof Expression.Call call
+                && call.function().equals(DEFERRED)
+                && call.arguments().getFirst() instanceof Expression.Constant(Value.Text(String sql), SqlType _)) {
+            SqlStatement.Select select = (SqlStatement.Select)
+                    SqlParser.parse("VALUES (" + sql + ")").getFirst();
+            return bind(
+                    column,
+                    ((Query.Values) select.query().body()).rows().getFirst().getFirst());
+        }
+        return column.defaultValue();
+    }
+
+    private Expression bind(ColumnDefinition column, Term value) {
+        return binding.typing().assign(new QueryBinder(binding).defaultValue(value), column, "default expression");
+    }
+}

@@ -1,0 +1,117 @@
+package dev.mart.server.sql.query;
+
+import com.google.common.base.Suppliers;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.engine.value.TimeZones;
+import dev.mart.server.sql.SessionContext;
+import dev.mart.server.sql.StatementLimits;
+import java.time.ZoneId;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/// What is learnt and counted while one statement is bound.
+public final class Binding {
+    private final Catalog catalog;
+    private final SessionContext session;
+    private final ParameterTypes parameters;
+    private final Typing typing;
+    private final Supplier<ZoneId> zone;
+    private final Set<UUID> dependencies = new LinkedHashSet<>();
+    private int sessionReads;
+    private int volatileCalls;
+    private long terms;
+    private int depth;
+
+    public Binding(Catalog catalog, SessionContext session, ParameterTypes parameters) {
+        this.catalog = catalog;
+        this.session = session;
+        this.parameters = parameters;
+        zone = Suppliers.memoize(() -> TimeZones.ofSetting(session.setting("timezone")));
+        typing = new Typing(parameters, zone, () -> readSession().transactionStart());
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public SearchPath searchPath() {
+        return SearchPath.of(catalog, session);
+    }
+
+    public Typing typing() {
+        return typing;
+    }
+
+    /// The tables and views that the statement itself names.
+    public List<UUID> dependencies() {
+        return List.copyOf(dependencies);
+    }
+
+    /// How often a value was taken that may be another at the next execution.
+    public int sessionReads() {
+        return sessionReads;
+    }
+
+    public boolean hasParameters() {
+        return !parameters.isEmpty();
+    }
+
+    SessionContext readSession() {
+        sessionReads++;
+        return session;
+    }
+
+    ParameterTypes parameters() {
+        return parameters;
+    }
+
+    ZoneId zone() {
+        return zone.get();
+    }
+
+    void dependOn(Relation relation) {
+        dependencies.add(relation.id());
+    }
+
+    void countVolatileCall() {
+        volatileCalls++;
+    }
+
+    void countTerms(long count) {
+        terms += count;
+        if (terms > StatementLimits.MAX_TERMS) {
+            throw SqlError.of(
+                            SqlState.STATEMENT_TOO_COMPLEX,
+                            "statement has more than %d terms",
+                            StatementLimits.MAX_TERMS)
+                    .detail("A view or a WITH query counts each time that it is used.");
+        }
+    }
+
+    /// Enters one level of nesting. A failure ends the binding, so [#ascend] needs no `finally`.
+    void descend() {
+        StatementLimits.checkDepth(++depth);
+        countTerms(1);
+    }
+
+    void ascend() {
+        depth--;
+    }
+
+    /// Binds something that the plan may come to hold several copies of.
+    <T> Repeatable<T> repeatable(Supplier<T> binder) {
+        long termsBefore = terms;
+        int volatileBefore = volatileCalls;
+        T value = binder.get();
+        return new Repeatable<>(value, terms - termsBefore, volatileCalls == volatileBefore);
+    }
+
+    /// `deterministic` says whether all copies would agree.
+    record Repeatable<T>(T value, long terms, boolean deterministic) {}
+}

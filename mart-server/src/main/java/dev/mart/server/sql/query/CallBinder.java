@@ -1,0 +1,148 @@
+package dev.mart.server.sql.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.ComparisonOperator;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
+import dev.mart.engine.function.Coercions;
+import dev.mart.server.sql.syntax.Term;
+import dev.mart.server.sql.syntax.TypeName;
+import java.util.List;
+import java.util.Optional;
+
+/// Finds out what kind of function a call names, and binds those that take one row at a time.
+final class CallBinder {
+    private final Scope scope;
+    private final Term.Call call;
+    private final String name;
+    private final Typing typing;
+    private final Operators operators;
+
+    CallBinder(Scope scope, Term.Call call) {
+        this.scope = scope;
+        this.call = call;
+        name = call.name().last();
+        typing = scope.typing();
+        operators = new Operators(scope.binding());
+    }
+
+    Expression bind() {
+        Optional<String> schema = SearchPath.schemaOf(call.name()).filter(written -> !written.equals("pg_catalog"));
+        if (schema.isPresent()) {
+            throw scope.binding().catalog().schemas().contains(schema.get())
+                    ? undefined(call, scope.bind(call.arguments()))
+                    : SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema.get())
+                            .at(call.position());
+        }
+        if (AggregateFunctions.exists(name)) {
+            return AggregateBinder.bind(scope, call);
+        }
+        if (WindowBinder.isWindowFunction(name)) {
+            return new WindowBinder(scope).positional(call);
+        }
+        Expression result = name.equals("grouping") ? AggregateBinder.bindGrouping(scope, call) : scalar();
+        checkPlain(call);
+        return result;
+    }
+
+    private Expression scalar() {
+        if (name.equals("nullif") && call.arguments().size() == 2) {
+            return nullIf(
+                    scope.bindRepeated(call.arguments().getFirst(), 2),
+                    scope.bind(call.arguments().getLast()));
+        }
+        List<Operand> arguments = scope.bind(call.arguments());
+        Optional<Expression> special = switch (arguments.isEmpty() ? "" : name) {
+            case "coalesce" -> {
+                List<Expression> operands = typing.unify(arguments, "COALESCE");
+                yield Optional.of(
+                        new Expression.Coalesce(operands, operands.getFirst().type()));
+            }
+            case "greatest", "least" ->
+                Optional.of(operators.call(
+                        name, typing.unify(arguments, Ascii.toUpperCase(name)).toArray(Expression[]::new)));
+            case SeriesBinder.FUNCTION -> Optional.of(series(arguments));
+            default -> Optional.empty();
+        };
+        try {
+            return special.or(() -> new SessionFunctions(scope.binding()).bind(name, arguments))
+                    .or(() -> operators.resolve(name, arguments))
+                    .or(() -> castByName(arguments))
+                    .orElseThrow(() -> undefined(call, arguments));
+        } catch (SqlError e) {
+            throw e.state() == SqlState.AMBIGUOUS_FUNCTION ? e.at(call.position()) : e;
+        }
+    }
+
+    private Expression nullIf(Operand value, Operand other) {
+        Operators.once(value.expression(), "NULLIF", value.position());
+        Expression.Comparison same = operators.compare(ComparisonOperator.EQUAL, value, other, call.position());
+        Expression result =
+                same.left().type().kind() == TypeKind.VARCHAR ? typing.cast(same.left(), SqlType.TEXT) : same.left();
+        return new Expression.Case(
+                List.of(new Expression.When(same, Constants.nullOf(result.type()))), result, result.type());
+    }
+
+    private Expression series(List<Operand> arguments) {
+        scope.clause().checkAllowsSeries(call.position());
+        return scope.placeholders().add(SeriesBinder.bind(scope.binding(), call, arguments), call.position());
+    }
+
+    /// A type's name serves as a function that casts to it, as in `date(x)`.
+    private Optional<Expression> castByName(List<Operand> arguments) {
+        if (arguments.size() != 1 || !TypeNames.exists(name)) {
+            return Optional.empty();
+        }
+        SqlType type = TypeNames.resolve(new TypeName(name, List.of(), call.position()));
+        return Typing.allows(arguments.getFirst(), type, Coercions.Context.EXPLICIT)
+                ? Optional.of(typing.explicit(arguments.getFirst(), type, call.position()))
+                : Optional.empty();
+    }
+
+    /// Refuses what only an aggregate or a window function may be called with.
+    static void checkPlain(Term.Call call) {
+        String extra = switch (call.form()) {
+            case STAR -> call.name() + "(*)";
+            case DISTINCT -> "DISTINCT";
+            case WITHIN_GROUP -> "WITHIN GROUP";
+            case PLAIN -> !call.order().isEmpty() ? "ORDER BY" : call.filter() != null ? "FILTER" : null;
+        };
+        if (extra != null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "%s specified, but %s is not an aggregate function",
+                            extra,
+                            call.name())
+                    .at(call.position());
+        }
+        if (call.over() != null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "OVER specified, but %s is not a window function nor an aggregate function",
+                            call.name())
+                    .at(call.position());
+        }
+    }
+
+    static SqlError undefined(Term.Call call, List<Operand> arguments) {
+        return SqlError.of(SqlState.UNDEFINED_FUNCTION, "function %s does not exist", describe(call, arguments))
+                .hint("No function matches the given name and argument types. You might need to add explicit type"
+                        + " casts.")
+                .at(call.position());
+    }
+
+    static SqlError ambiguous(Term.Call call, List<Operand> arguments) {
+        return SqlError.of(SqlState.AMBIGUOUS_FUNCTION, "function %s is not unique", describe(call, arguments))
+                .hint("Could not choose a best candidate function. You might need to add explicit type casts.")
+                .at(call.position());
+    }
+
+    private static String describe(Term.Call call, List<Operand> arguments) {
+        return arguments.stream().map(Operand::typeName).collect(joining(", ", call.name() + "(", ")"));
+    }
+}

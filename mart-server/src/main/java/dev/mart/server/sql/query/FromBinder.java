@@ -1,0 +1,245 @@
+package dev.mart.server.sql.query;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.ComparisonOperator;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Join;
+import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Sort;
+import dev.mart.common.plan.WindowCall;
+import dev.mart.common.type.Column;
+import dev.mart.server.sql.SqlParser;
+import dev.mart.server.sql.syntax.DottedName;
+import dev.mart.server.sql.syntax.From;
+import dev.mart.server.sql.syntax.Name;
+import dev.mart.server.sql.syntax.Query;
+import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.sql.syntax.Term;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Binds a FROM clause.
+final class FromBinder {
+    /// Rows, and the names of their columns. A join may have columns that no name refers to.
+    record Source(PlanNode plan, int width, Namespace names) {
+        static Source of(PlanNode plan, Namespace names) {
+            return new Source(plan, plan.columns().size(), names);
+        }
+    }
+
+    private final Environment environment;
+    /// The left sides of the joins around this item, which it can see if it is LATERAL.
+    private final List<Closure> leftSides;
+
+    FromBinder(Environment environment) {
+        this(environment, List.of());
+    }
+
+    private FromBinder(Environment environment, List<Closure> leftSides) {
+        this.environment = environment;
+        this.leftSides = leftSides;
+    }
+
+    Source bind(List<From> items) {
+        return items.stream()
+                .reduce((left, right) -> new From.Join(Join.Kind.INNER, left, right, new From.Cross()))
+                .map(this::bind)
+                .orElseGet(() -> new Source(Steps.oneRow(), 0, Namespace.EMPTY));
+    }
+
+    private Source bind(From item) {
+        environment.binding().descend();
+        Source source = switch (item) {
+            case From.Table table -> table(table.name());
+            case From.Subquery subquery -> {
+                PlanNode plan = laterally(
+                        subquery.lateral(),
+                        () -> new QueryBinder(environment)
+                                .bind(subquery.query())
+                                .plan());
+                yield Source.of(plan, new Namespace(List.of(), Namespace.fieldsOf(plan.columns())));
+            }
+            case From.Function function ->
+                named(function.call().name().last(), laterally(true, () -> function(function)));
+            case From.Aliased aliased -> aliased(aliased);
+            case From.Join join -> join(join);
+        };
+        environment.binding().countTerms(source.width());
+        environment.binding().ascend();
+        return source;
+    }
+
+    private Source table(DottedName name) {
+        CommonTable common =
+                name.qualifier().isEmpty() ? environment.commonTables().get(name.last()) : null;
+        if (common != null) {
+            return named(name.last(), common.use(environment));
+        }
+        Relation relation = environment.path().require(name);
+        if (!environment.inView()) {
+            environment.binding().dependOn(relation);
+        }
+        PlanNode plan = switch (relation) {
+            case Table table -> Steps.scan(table.definition());
+            case View view -> view(view);
+        };
+        List<Integer> primaryKey =
+                relation instanceof Table table ? table.definition().primaryKey() : List.of();
+        return Source.of(
+                plan,
+                Namespace.of(new Namespace.Range(
+                        name.last(), relation.qualifiedName(), false, Namespace.fieldsOf(plan.columns()), primaryKey)));
+    }
+
+    private PlanNode view(View view) {
+        Binding binding = environment.binding();
+        Query query = ((SqlStatement.Select) SqlParser.parse(view.sql()).getFirst()).query();
+        PlanNode plan = new QueryBinder(
+                        new Environment(binding, SearchPath.of(binding.catalog(), view), null, Map.of(), true))
+                .bind(query)
+                .plan();
+        if (!plan.types().equals(view.columns().stream().map(Column::type).toList())) {
+            throw SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "the columns behind view \"%s\" have changed",
+                            view.qualifiedName())
+                    .hint("Drop the view and create it again.");
+        }
+        return Steps.rename(plan, view.columns().stream().map(Column::name).toList());
+    }
+
+    private PlanNode function(From.Function function) {
+        Term.Call call = function.call();
+        Scope scope = environment.scope(Clause.FROM_FUNCTION);
+        if (!call.name().last().equals(SeriesBinder.FUNCTION)) {
+            PlanNode value = new Project(
+                    Steps.oneRow(),
+                    List.of(scope.bind(call).expression()),
+                    List.of(call.name().last()));
+            return function.ordinality() ? withOrdinality(value, List.of()) : value;
+        }
+        CallBinder.checkPlain(call);
+        Placeholders.Generated series = SeriesBinder.bind(environment.binding(), call, scope.bind(call.arguments()));
+        PlanNode values = SeriesBinder.plan(Steps.oneRow(), series, UnaryOperator.identity());
+        if (!function.ordinality()) {
+            return values;
+        }
+        // A series counts up or down from its start, so only one of these two keys varies or decides.
+        Expression value = Steps.references(values).getFirst();
+        Expression rises = new Expression.Comparison(ComparisonOperator.GREATER, series.stop(), series.start());
+        Expression rising =
+                new Expression.Case(List.of(new Expression.When(rises, value)), series.start(), value.type());
+        return withOrdinality(
+                Steps.compute(values, List.of(value, rising)),
+                List.of(new Sort.Key(1, false, false), new Sort.Key(0, true, false)));
+    }
+
+    private static PlanNode withOrdinality(PlanNode values, List<Sort.Key> order) {
+        PlanNode numbered = Steps.rank(values, List.of(), order, WindowCall.Kind.ROW_NUMBER);
+        List<Expression> columns = Steps.references(numbered);
+        return new Project(
+                numbered,
+                List.of(columns.getFirst(), columns.getLast()),
+                List.of(Steps.names(values).getFirst(), "ordinality"));
+    }
+
+    private static Source named(String name, PlanNode plan) {
+        return Source.of(plan, Namespace.of(new Namespace.Range(name, Namespace.fieldsOf(plan.columns()))));
+    }
+
+    private Source aliased(From.Aliased aliased) {
+        Source source = bind(aliased.item());
+        String alias = aliased.alias().text();
+        List<Namespace.Field> fields = source.names().fields();
+        List<Name> written =
+                aliased.item() instanceof From.Function && aliased.columns().isEmpty()
+                        ? List.of(aliased.alias())
+                        : aliased.columns();
+        List<String> names =
+                aliases(fields.stream().map(Namespace.Field::name).toList(), written, "table \"" + alias + "\"");
+        List<Namespace.Field> renamed = IntStream.range(0, fields.size())
+                .mapToObj(i -> new Namespace.Field(
+                        names.get(i), fields.get(i).index(), fields.get(i).type()))
+                .toList();
+        Namespace.Range range = new Namespace.Range(alias, renamed);
+        if (aliased.item() instanceof From.Table) {
+            Namespace.Range table = source.names().ranges().getFirst();
+            range = new Namespace.Range(alias, table.relation(), true, renamed, table.primaryKey());
+        }
+        return new Source(source.plan(), source.width(), Namespace.of(range));
+    }
+
+    /// The `names`, with the first ones replaced by `aliases`.
+    static List<String> aliases(List<String> names, List<Name> aliases, String owner) {
+        if (aliases.size() > names.size()) {
+            throw SqlError.of(
+                    SqlState.INVALID_COLUMN_REFERENCE,
+                    "%s has %d columns available but %d columns specified",
+                    owner,
+                    names.size(),
+                    aliases.size());
+        }
+        return Stream.concat(aliases.stream().map(Name::text), names.stream().skip(aliases.size()))
+                .toList();
+    }
+
+    private Source join(From.Join join) {
+        Source left = bind(join.left());
+        if (!mayBeLateral(join.right())) {
+            return new JoinBinder(environment, join.kind(), left, bind(join.right()), List.of()).bind(join.match());
+        }
+        Closure closure = new Closure(environment.scope(left.names(), Clause.FROM_FUNCTION));
+        closure.setOpen(false);
+        List<Closure> sides =
+                ImmutableList.<Closure>builder().addAll(leftSides).add(closure).build();
+        Source right = new FromBinder(environment.within(closure), sides).bind(join.right());
+        List<Expression> arguments = closure.arguments();
+        if (arguments.stream().allMatch(Expression.OuterRef.class::isInstance)) {
+            PlanNode plan = Closure.mapOuterReferences(right.plan(), reference -> arguments.get(reference.index()));
+            return new JoinBinder(
+                            environment, join.kind(), left, new Source(plan, right.width(), right.names()), List.of())
+                    .bind(join.match());
+        }
+        if (join.kind() == Join.Kind.RIGHT || join.kind() == Join.Kind.FULL) {
+            ColumnRef column =
+                    Iterables.filter(arguments, ColumnRef.class).iterator().next();
+            String table = left.names().describe(column.index()).replaceFirst("\\..*", "");
+            throw SqlError.of(
+                            SqlState.INVALID_COLUMN_REFERENCE,
+                            "invalid reference to FROM-clause entry for table \"%s\"",
+                            table)
+                    .detail("The combining JOIN type must be INNER or LEFT for a LATERAL reference.")
+                    .at(closure.outer().placeholders().position(column));
+        }
+        return new JoinBinder(environment, join.kind(), left, right, arguments).bind(join.match());
+    }
+
+    private static boolean mayBeLateral(From item) {
+        return switch (item) {
+            case From.Table _ -> false;
+            case From.Subquery subquery -> subquery.lateral();
+            case From.Function _ -> true;
+            case From.Aliased aliased -> mayBeLateral(aliased.item());
+            case From.Join join -> mayBeLateral(join.left()) || mayBeLateral(join.right());
+        };
+    }
+
+    private PlanNode laterally(boolean lateral, Supplier<PlanNode> binder) {
+        leftSides.forEach(side -> side.setOpen(lateral));
+        PlanNode plan = binder.get();
+        leftSides.forEach(side -> side.setOpen(false));
+        return plan;
+    }
+}

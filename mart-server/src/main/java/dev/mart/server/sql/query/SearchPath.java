@@ -1,0 +1,87 @@
+package dev.mart.server.sql.query;
+
+import com.google.common.base.Ascii;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.server.sql.SessionContext;
+import dev.mart.server.sql.syntax.DottedName;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/// Finds the tables and views that names stand for.
+///
+/// @param schemas those in which a name without a schema is looked for, in order
+/// @param visible which relations can be found
+public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relation> visible) {
+    static final String DATABASE = "mart";
+
+    private static final Pattern ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
+
+    static SearchPath of(Catalog catalog, SessionContext session) {
+        List<String> schemas = ENTRY.matcher(session.setting("search_path"))
+                .results()
+                .map(entry -> entry.group(1) == null
+                        ? Ascii.toLowerCase(entry.group())
+                        : entry.group(1).replace("\"\"", "\""))
+                .map(schema -> schema.equals("$user") ? session.user() : schema)
+                .filter(catalog.schemas()::contains)
+                .toList();
+        return new SearchPath(catalog, schemas, _ -> true);
+    }
+
+    /// A view's names keep their meaning, even if a table made later comes first on its path.
+    static SearchPath of(Catalog catalog, View view) {
+        return new SearchPath(
+                catalog, view.searchPath(), relation -> view.dependencies().contains(relation.id()));
+    }
+
+    public Optional<Relation> find(DottedName name) {
+        List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
+        return candidates.stream()
+                .flatMap(schema -> catalog.relation(new QualifiedName(schema, name.last())).stream())
+                .filter(visible)
+                .findFirst();
+    }
+
+    public Relation require(DottedName name) {
+        return find(name)
+                .orElseThrow(() -> SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name)
+                        .at(name.position()));
+    }
+
+    /// The full name that CREATE gives.
+    public QualifiedName forCreation(DottedName name) {
+        String schema = schemaOf(name)
+                .or(() -> schemas.stream().findFirst())
+                .orElseThrow(() -> SqlError.of(SqlState.INVALID_SCHEMA_NAME, "no schema has been selected to create in")
+                        .at(name.position()));
+        if (!catalog.schemas().contains(schema)) {
+            throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
+                    .at(name.position());
+        }
+        return new QualifiedName(schema, name.last());
+    }
+
+    /// The schema that `name` is written with.
+    public static Optional<String> schemaOf(DottedName name) {
+        List<String> qualifier = name.qualifier();
+        if (qualifier.size() > 2) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "improper qualified name (too many dotted names): %s", name)
+                    .at(name.position());
+        }
+        if (qualifier.size() == 2 && !qualifier.getFirst().equals(DATABASE)) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cross-database references are not implemented: \"%s\"",
+                            name)
+                    .at(name.position());
+        }
+        return qualifier.isEmpty() ? Optional.empty() : Optional.of(qualifier.getLast());
+    }
+}

@@ -1,0 +1,134 @@
+package dev.mart.server.sql.query;
+
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.type.SqlType;
+import dev.mart.server.sql.syntax.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/// Binds terms. Comparisons, calls and subqueries each have a class of their own.
+final class TermBinder {
+    private static final Pattern PLAIN_NUMBER = Pattern.compile("\\s*[-+]?\\d*\\.?\\d+\\s*");
+
+    private final Scope scope;
+    private final Typing typing;
+
+    TermBinder(Scope scope) {
+        this.scope = scope;
+        typing = scope.typing();
+    }
+
+    Operand bind(Term term) {
+        scope.binding().descend();
+        Operand operand = switch (term) {
+            case Term.Text text -> new Operand(Constants.text(text.value()), true, text.position());
+            case Term.Null _ -> new Operand(Constants.nullOf(SqlType.TEXT), true, term.position());
+            case Term.Parameter parameter -> scope.binding().parameters().use(parameter.number(), parameter.position());
+            case Term.Collate collate -> {
+                Operand text = bind(collate.operand());
+                TypeNames.checkCollation(collate.collation(), text.expression().type(), collate.position());
+                yield text;
+            }
+            default -> Operand.of(typed(term), term.start());
+        };
+        scope.binding().ascend();
+        return operand;
+    }
+
+    private Expression typed(Term term) {
+        return switch (term) {
+            case Term.Text _, Term.Null _, Term.Parameter _, Term.Collate _ ->
+                throw new IllegalArgumentException(term + " may be untyped");
+            case Term.Numeral numeral -> Constants.numeral(numeral.digits());
+            case Term.Truth truth -> Constants.truth(truth.value());
+            case Term.Column column -> scope.column(column.name());
+            case Term.Prefix prefix ->
+                new Operators(scope.binding()).prefix(prefix.operator(), bind(prefix.operand()), prefix.position());
+            case Term.Infix infix ->
+                new Predicates(scope).infix(infix.operator(), infix.left(), infix.right(), infix.position());
+            case Term.And and -> new Expression.And(conditions(and.operands(), "AND"));
+            case Term.Or or -> new Expression.Or(conditions(or.operands(), "OR"));
+            case Term.Not not -> new Expression.Not(scope.condition(not.operand(), "NOT"));
+            case Term.IsNull test -> new Predicates(scope).isNull(test);
+            case Term.IsTruth test -> new Predicates(scope).isTruth(test);
+            case Term.IsDistinct test -> new Predicates(scope).isDistinct(test);
+            case Term.Between between -> new Predicates(scope).between(between);
+            case Term.In in -> new Predicates(scope).in(in);
+            case Term.Quantified quantified -> new Predicates(scope).quantified(quantified);
+            case Term.Subquery subquery -> new SubqueryBinder(scope, subquery.query(), subquery.position()).scalar();
+            case Term.Exists exists -> new SubqueryBinder(scope, exists.query(), exists.position()).exists();
+            case Term.Case choice -> choose(choice);
+            case Term.Cast cast -> cast(cast);
+            case Term.Call call -> new CallBinder(scope, call).bind();
+            case Term.Default _ ->
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context")
+                        .at(term.position());
+            case Term.Star _ ->
+                throw SqlError.unsupported("a whole row as a value").at(term.position());
+            case Term.Row _ -> throw SqlError.unsupported("a row as a value").at(term.position());
+            case Term.Array _ ->
+                throw SqlError.unsupported("an array as a value").at(term.position());
+        };
+    }
+
+    private List<Expression> conditions(List<Term> terms, String construct) {
+        return terms.stream().map(term -> scope.condition(term, construct)).toList();
+    }
+
+    private Expression choose(Term.Case choice) {
+        Term written = choice.operand();
+        Operand subject = null;
+        if (written != null) {
+            Operand bound = scope.bindRepeated(written, choice.whens().size());
+            subject = Operand.of(
+                    Operators.once(typing.give(bound, SqlType.TEXT), "CASE", bound.position()), bound.position());
+        }
+        List<Expression> conditions = new ArrayList<>();
+        List<Operand> results = new ArrayList<>();
+        for (Term.When when : choice.whens()) {
+            conditions.add(
+                    subject == null
+                            ? scope.condition(when.condition(), "CASE/WHEN")
+                            : new Operators(scope.binding())
+                                    .infix("=", subject, bind(when.condition()), when.position()));
+            results.add(bind(when.result()));
+        }
+        // PostgreSQL lets the ELSE branch speak first when the type is chosen.
+        results.addFirst(bind(Objects.requireNonNullElse(choice.otherwise(), new Term.Null(choice.position()))));
+        List<Expression> unified = typing.unify(results, "CASE");
+        List<Expression.When> whens = IntStream.range(0, conditions.size())
+                .mapToObj(i -> new Expression.When(conditions.get(i), unified.get(i + 1)))
+                .toList();
+        return new Expression.Case(whens, unified.getFirst(), unified.getFirst().type());
+    }
+
+    private Expression cast(Term.Cast cast) {
+        SqlType type = TypeNames.resolve(cast.type());
+        List<String> fields = cast.type().fields();
+        if (fields.isEmpty()) {
+            return typing.explicit(bind(cast.operand()), type, cast.position());
+        }
+        Term operand = cast.operand() instanceof Term.Text text
+                ? new Term.Text(withUnit(text.value(), fields), text.position())
+                : cast.operand();
+        Expression interval = typing.explicit(bind(operand), type, cast.position());
+        return fields.getLast().equals("second")
+                ? interval
+                : new Operators(scope.binding()).call("date_trunc", Constants.text(fields.getLast()), interval);
+    }
+
+    /// The last field of `INTERVAL '3' MONTH` says what a number without a unit counts.
+    private static String withUnit(String text, List<String> fields) {
+        if (PLAIN_NUMBER.matcher(text).matches()
+                || (fields.equals(List.of("day", "hour")) && text.matches(".*\\d\\s+[-+]?\\d+\\s*"))) {
+            return text.strip().replaceFirst("(?<=\\d)\\s+(?=[-+\\d])", " day ") + " " + fields.getLast();
+        }
+        boolean minutesFirst = fields.equals(List.of("minute", "second")) && text.matches("[^:]*:[^:.]*");
+        return minutesFirst ? text.replaceFirst("\\d+:", "0:$0") : text;
+    }
+}

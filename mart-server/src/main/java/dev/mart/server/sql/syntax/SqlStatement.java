@@ -1,0 +1,55 @@
+package dev.mart.server.sql.syntax;
+
+import dev.mart.server.sql.Command;
+import dev.mart.server.sql.ParsedStatement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A whole statement.
+public sealed interface SqlStatement extends ParsedStatement {
+    @Override
+    default boolean endsTransaction() {
+        return this instanceof Direct(Command command)
+                && (command instanceof Command.Commit || command instanceof Command.Rollback);
+    }
+
+    /// A statement that means the same whatever is in the catalog.
+    record Direct(Command command) implements SqlStatement {}
+
+    record Select(Query query) implements SqlStatement {}
+
+    /// Null `rows` stand for DEFAULT VALUES.
+    record Insert(
+            DottedName table, List<Name> columns, @Nullable Query rows) implements SqlStatement {}
+
+    record Explain(SqlStatement statement, List<Command.Option> options) implements SqlStatement {}
+
+    /// COPY between a table and the client: into the table if `inward`.
+    record CopyTable(DottedName table, List<Name> columns, boolean inward, List<Command.Option> options)
+            implements SqlStatement {}
+
+    record CopyQuery(Query query, List<Command.Option> options) implements SqlStatement {}
+
+    record CreateTable(DottedName name, boolean ifNotExists, List<TableElement> elements, TableLayout layout)
+            implements SqlStatement {}
+
+    record CreateTableAs(
+            DottedName name, boolean ifNotExists, List<Name> columns, TableLayout layout, Query query, boolean withData)
+            implements SqlStatement {}
+
+    record TableLayout(boolean dimension, List<Name> fragmentBy, List<SortItem> sortBy) {}
+
+    /// `sql` is the text of `query`.
+    record CreateView(DottedName name, List<Name> columns, Query query, String sql, boolean replace)
+            implements SqlStatement {}
+
+    record CreateSchema(Name name, boolean ifNotExists) implements SqlStatement {}
+
+    record Drop(Kind kind, List<DottedName> names, boolean ifExists, boolean cascade) implements SqlStatement {
+        public enum Kind {
+            TABLE,
+            VIEW,
+            SCHEMA
+        }
+    }
+}
