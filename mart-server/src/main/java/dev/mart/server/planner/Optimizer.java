@@ -13,6 +13,7 @@ import dev.mart.server.planner.estimate.Estimator;
 import dev.mart.server.planner.order.JoinOrderer;
 import dev.mart.server.planner.rewrite.ColumnPruner;
 import dev.mart.server.planner.rewrite.ExistenceTests;
+import dev.mart.server.planner.rewrite.GroupingSets;
 import dev.mart.server.planner.rewrite.KeyRestrictions;
 import dev.mart.server.planner.subquery.SubqueryRemover;
 import java.util.List;
@@ -30,7 +31,10 @@ final class Optimizer {
 
         PlanNode plan = new SubqueryRemover(guarantees).remove(bound);
         plan = CalciteOptimizer.optimize(pruner.prune(plan));
-        plan = KeyRestrictions.copyTests(ExistenceTests.shrink(pruner.prune(plan)));
+        plan = pruner.prune(plan);
+        plan = ExistenceTests.shrink(plan);
+        plan = GroupingSets.groupOnce(plan);
+        plan = KeyRestrictions.copyTests(plan);
         plan = new JoinOrderer(estimator, distributor, costs).order(plan);
         plan = KeyRestrictions.reduceByDimensions(plan, estimator);
         plan = pruner.prune(distributor.place(plan).gathered().node());

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 
 /// Where the rows of a plan node are.
 ///
-/// @param key for rows on the workers, what they are fragmented by: for each position, the columns that hold its value.
+/// @param key for rows on the workers, what they are fragmented by: for each position, the columns that hold its
+/// value.
 ///     It is empty if there is no telling which worker has a row.
 public record Spread(Place place, List<Set<Integer>> key) {
     static final Spread EVERYWHERE = new Spread(Place.EVERYWHERE, List.of());

@@ -2,6 +2,8 @@ package dev.mart.server.planner.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.AggregateCall;
@@ -30,14 +32,13 @@ import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.Collectors;
 
 /// Drops the columns, calls and joins whose results nothing reads, in a logical or a physical plan. Every node of the
 /// result is new and occurs once, as the engine needs: it tells nodes apart by identity.
@@ -89,7 +90,7 @@ public final class ColumnPruner {
     /// An equivalent plan, with the same columns.
     public PlanNode prune(PlanNode plan) {
         List<Integer> all = Nodes.range(0, Nodes.width(plan));
-        Pruned pruned = prune(plan, new TreeSet<>(all));
+        Pruned pruned = prune(plan, ImmutableSortedSet.copyOf(all));
         return select(pruned.node(), pruned.positions(all));
     }
 
@@ -225,8 +226,14 @@ public final class ColumnPruner {
                 .toList();
         SortedSet<Integer> read =
                 plus(needed.headSet(width), Nodes.concat(window.partition(), Calls.columnsOf(window.order())));
-        calls.forEach(call -> read.addAll(call.arguments()));
-        Pruned input = narrow(window.input(), read);
+
+        Pruned input = narrow(
+                window.input(),
+                plus(
+                        read,
+                        calls.stream()
+                                .flatMap(call -> call.arguments().stream())
+                                .toList()));
         return input.under(
                 new Window(
                         input.node(),
@@ -294,13 +301,11 @@ public final class ColumnPruner {
         return expressions.stream()
                 .flatMap(
                         expression -> Expressions.columnsOf(expression).stream().boxed())
-                .collect(Collectors.toCollection(TreeSet::new));
+                .collect(ImmutableSortedSet.toImmutableSortedSet(Comparator.naturalOrder()));
     }
 
     private static SortedSet<Integer> plus(Collection<Integer> some, Collection<Integer> more) {
-        SortedSet<Integer> all = new TreeSet<>(some);
-        all.addAll(more);
-        return all;
+        return ImmutableSortedSet.copyOf(Iterables.concat(some, more));
     }
 
     private static <T> List<T> pick(List<T> items, List<Integer> positions) {

@@ -1,0 +1,65 @@
+package dev.mart.engine.statistics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.mart.common.catalog.ColumnStatistics;
+import dev.mart.common.type.Layout;
+import dev.mart.common.type.Value;
+import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatisticsGathererTest {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 40, 300, 20_000, 400_000})
+    void countsDistinctValuesAcrossOverlappingBatches(int count) {
+        List<ColumnStatistics> merged = ColumnStatistics.merge(gather(0, count / 2 + 1), gather(count / 3, count));
+        assertThat(merged)
+                .hasSize(3)
+                .allSatisfy(column -> assertThat(column.distinct()).isCloseTo(count, withinPercentage(25)));
+        assertThat(merged.get(0).max()).isEqualTo((count - 1) * 32.0);
+        assertThat(merged.get(1).max()).isEqualTo((count - 1) / 100.0);
+    }
+
+    @Test
+    void rangesLeaveOutNullsAndValuesThatAreNotFinite() {
+        ColumnStatistics numbers = ofDoubles(
+                Value.of(Double.NaN), Value.of(2.5), Value.NULL, Value.of(Double.NEGATIVE_INFINITY), Value.of(4.0));
+        ColumnStatistics merged = ofDoubles(Value.NULL).plus(numbers);
+        assertThat(merged.nulls()).isEqualTo(2);
+        assertThat(merged.min()).isEqualTo(2.5);
+        assertThat(merged.max()).isEqualTo(4.0);
+    }
+
+    @Test
+    void sketchesAreAStoredFormat() {
+        assertThat(gather(0, 1000).stream().map(column -> column.sketch().substring(0, 16)))
+                .containsExactly("3474556468429434", "345243;463454335", "63:5353362764543");
+    }
+
+    private static ColumnStatistics ofDoubles(Value... values) {
+        return StatisticsGatherer.gather(
+                        new Batch(List.of(FlatVector.of(Layout.DOUBLE, List.of(values))), values.length))
+                .getFirst();
+    }
+
+    private static List<ColumnStatistics> gather(int from, int to) {
+        return StatisticsGatherer.gather(new Batch(
+                List.of(
+                        column(Layout.LONG, from, to, n -> Value.of(n * 32L)),
+                        column(Layout.DECIMAL, from, to, n -> Value.of(BigDecimal.valueOf(n, 2))),
+                        column(Layout.TEXT, from, to, n -> Value.of("Customer#" + n))),
+                to - from));
+    }
+
+    private static FlatVector column(Layout layout, int from, int to, IntFunction<Value> value) {
+        return FlatVector.of(layout, IntStream.range(from, to).mapToObj(value).toList());
+    }
+}
