@@ -24,6 +24,8 @@
     <!-- "check" fails on unformatted code; "mvn validate -Dformat=write" formats it. -->
     <format>check</format>
     <format.skip>false</format.skip>
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <!-- Column vectors are records of arrays, which are never compared with equals. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mart -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</nullaway>
