@@ -3,6 +3,8 @@ package dev.mart.cli.command;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -45,6 +48,8 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
         checkArgument(scale > 0, "--scale must be above zero");
+        // The nodes' routine news would bury the answers.
+        ((Logger) LoggerFactory.getLogger("dev.mart")).setLevel(Level.WARN);
         Path data = Files.createTempDirectory("mart-demo");
         String password = UUID.randomUUID().toString();
         out().printf("Starting ZooKeeper, a naming node and %d workers...%n", WORKERS);
