@@ -32,7 +32,7 @@ public final class NamingNode implements AutoCloseable {
         Passwords passwords = new Passwords(database::passwordVerifier);
         sql = new SqlListener(options.sql(), sessions, passwords);
         parts.register(sql::close);
-        http = HttpListener.start(options.http().getHostString(), options.http().getPort(), database::isReady);
+        http = new HttpListener(options.http(), database, sessions, passwords);
         parts.register(http::close);
     }
 
@@ -72,6 +72,10 @@ public final class NamingNode implements AutoCloseable {
 
     public int sqlPort() {
         return sql.port();
+    }
+
+    public HttpListener http() {
+        return http;
     }
 
     public int httpPort() {

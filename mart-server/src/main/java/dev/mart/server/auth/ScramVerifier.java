@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.StringPreparation;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
@@ -23,14 +24,14 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
     private static final byte[] DECOY_KEY = ScramFunctions.salt(KEY_BYTES, RANDOM);
 
     public static ScramVerifier of(String password) {
-        return of(password, ScramFunctions.salt(SALT_BYTES, RANDOM));
+        return of(password, ScramFunctions.salt(SALT_BYTES, RANDOM), ITERATIONS);
     }
 
-    static ScramVerifier of(String password, byte[] salt) {
+    private static ScramVerifier of(String password, byte[] salt, int iterations) {
         byte[] salted = ScramFunctions.saltedPassword(
-                SCRAM_SHA_256, StringPreparation.POSTGRESQL_PREPARATION, password.toCharArray(), salt, ITERATIONS);
+                SCRAM_SHA_256, StringPreparation.POSTGRESQL_PREPARATION, password.toCharArray(), salt, iterations);
         byte[] storedKey = ScramFunctions.storedKey(SCRAM_SHA_256, ScramFunctions.clientKey(SCRAM_SHA_256, salted));
-        return new ScramVerifier(ITERATIONS, salt, storedKey, ScramFunctions.serverKey(SCRAM_SHA_256, salted));
+        return new ScramVerifier(iterations, salt, storedKey, ScramFunctions.serverKey(SCRAM_SHA_256, salted));
     }
 
     /// Stands in for a user who does not exist. No password matches it, and like a real one it shows the same salt at
@@ -50,6 +51,13 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
                 base64.decode(parts.group(2)),
                 base64.decode(parts.group(3)),
                 base64.decode(parts.group(4)));
+    }
+
+    /// Checks a password that was sent as it is.
+    public boolean matches(String password) {
+        return !password.isEmpty()
+                && MessageDigest.isEqual(
+                        storedKey, of(password, salt, iterations).storedKey());
     }
 
     public String encode() {

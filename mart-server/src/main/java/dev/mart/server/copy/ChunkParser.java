@@ -102,15 +102,12 @@ final class ChunkParser {
     }
 
     private void readHeader(LineReader lines) {
-        boolean present = lines.advance();
+        // Where there is no line, the empty one stands in for the header.
+        var _ = lines.advance();
         if (format.header() != CopyFormat.Header.MATCH) {
             return;
         }
-        if (present) {
-            lines.split();
-        } else {
-            fields.split(new byte[0], 0, 0);
-        }
+        lines.split();
         if (fields.count() != inputs.length) {
             throw badFormat(
                     "wrong number of fields in header line: got " + fields.count() + ", expected " + inputs.length);

@@ -18,11 +18,12 @@ final class LineReader {
     private final byte[] chunk;
     private final int size;
     private final Newline newline;
+    private final boolean isFirstChunk;
     private int position;
     private int lineNumber;
     private boolean sawEndMarker;
 
-    /// The current line as UTF-8; null until it has been found and checked.
+    /// The current line as UTF-8; empty before the first, and null while the next is being found and checked.
     private byte @Nullable [] line;
 
     private int lineStart;
@@ -35,6 +36,8 @@ final class LineReader {
         this.chunk = chunk.bytes();
         size = chunk.size();
         newline = chunk.newline();
+        isFirstChunk = chunk.number() == 0;
+        line = this.chunk;
     }
 
     /// Moves to the next line, if there is one.
@@ -112,7 +115,9 @@ final class LineReader {
             return end;
         }
         if (format.csv() && end - start <= Lines.MAX_BYTES) {
-            lineNumber += Words.count(chunk, start, end, (byte) (newline == Newline.LF ? '\n' : '\r'));
+            // On the first line PostgreSQL does not know yet how lines end, and counts as if by CR.
+            boolean byLineFeed = newline == Newline.LF && !(isFirstChunk && start == 0);
+            lineNumber += Words.count(chunk, start, end, (byte) (byLineFeed ? '\n' : '\r'));
         }
         passNewline(start, end);
         return end;

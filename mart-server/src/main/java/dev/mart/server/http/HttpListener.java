@@ -1,67 +1,138 @@
 package dev.mart.server.http;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Resources;
+import com.google.common.util.concurrent.MoreExecutors;
+import dev.mart.server.auth.Passwords;
+import dev.mart.server.cluster.Database;
+import dev.mart.server.session.Sessions;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
-import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
-import java.net.HttpURLConnection;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/// Serves `GET /health`, which needs no password: 200 while SQL can be served, else 503.
+/// Serves `/health`, which needs no password, and the routes that do.
 public final class HttpListener implements AutoCloseable {
-    private static final int IDLE_TIMEOUT_SECONDS = 60;
 
-    private final Vertx vertx;
+    private static final int MAX_REQUESTS = 64;
+
+    private final Vertx vertx = Vertx.vertx(new VertxOptions()
+            .setEventLoopPoolSize(1)
+            .setFileSystemOptions(
+                    new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, MAX_REQUESTS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Sessions.threads("http-"));
+    private final HttpConnections connections = new HttpConnections(vertx);
+    private final Metrics metrics;
+    private final List<Route> routes;
     private final int port;
 
-    private HttpListener(Vertx vertx, int port) {
-        this.vertx = vertx;
-        this.port = port;
-    }
-
-    /// `ready` is asked on the event loop, so it must not block.
-    public static HttpListener start(String host, int port, BooleanSupplier ready) throws IOException {
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setFileSystemOptions(new FileSystemOptions()
-                        .setClassPathResolvingEnabled(false)
-                        .setFileCachingEnabled(false)));
-        Router router = Router.router(vertx);
-        router.get("/health").handler(request -> health(request, ready.getAsBoolean()));
+    public HttpListener(InetSocketAddress address, Database database, Sessions sessions, Passwords passwords)
+            throws IOException {
+        metrics = new Metrics(database, sessions);
+        routes = ImmutableList.<Route>builder()
+                .addAll(new ClusterRoutes(database).routes())
+                .addAll(new QueryRoutes(sessions.activity()).routes())
+                .addAll(new SettingRoutes(sessions.settings()).routes())
+                .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request)))
+                .add(new Route(HttpMethod.GET, Route.API + "/openapi.yaml", _ -> description()))
+                .add(new Route(HttpMethod.GET, "/metrics", _ -> metrics.scrape()))
+                .build();
         try {
-            int boundPort = vertx.createHttpServer(new HttpServerOptions().setIdleTimeout(IDLE_TIMEOUT_SECONDS))
-                    .requestHandler(router)
-                    .listen(port, host)
+            port = vertx.createHttpServer(new HttpServerOptions()
+                            .setHttp2ClearTextEnabled(false)
+                            .setHandle100ContinueAutomatically(true)
+                            .setTcpKeepAlive(true))
+                    .connectionHandler(connections::admit)
+                    .requestHandler(router(database, passwords))
+                    .listen(address.getPort(), address.getHostString())
                     .toCompletionStage()
                     .toCompletableFuture()
                     .join()
                     .actualPort();
-            return new HttpListener(vertx, boundPort);
         } catch (CompletionException e) {
-            vertx.close().await();
-            throw new IOException(Throwables.getRootCause(e).getMessage(), e);
+            close();
+            throw new IOException(
+                    "cannot listen for HTTP on " + address.getHostString() + ":" + address.getPort() + ": "
+                            + Throwables.getRootCause(e).getMessage(),
+                    e);
         }
-    }
-
-    private static void health(RoutingContext request, boolean ready) {
-        request.response()
-                .setStatusCode(ready ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE)
-                .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                .end(ready ? "{\"status\":\"ready\"}\n" : "{\"status\":\"unavailable\"}\n");
     }
 
     public int port() {
         return port;
     }
 
+    /// Each route that needs a password, as in `GET /api/v1/nodes/{node}`.
+    public List<String> operations() {
+        return routes.stream().map(route -> route.method() + " " + route.path()).toList();
+    }
+
+    private Router router(Database database, Passwords passwords) {
+        Router router = Router.router(vertx);
+        router.route().handler(http -> {
+            http.addEndHandler(_ -> connections.idle(http.request().connection()));
+            http.next();
+        });
+        router.get("/health").handler(http -> Exchange.send(http, health(database)));
+        for (Route route : routes) {
+            router.route(route.method(), route.path().replaceAll("\\{(\\w+)}", ":$1"))
+                    .handler(http -> {
+                        // Decoded here, where the router turns a malformed query string into a 400.
+                        var _ = http.queryParams();
+                        new Exchange(http, route, passwords, threads)
+                                .start(() -> connections.busy(http.request().connection()));
+                    });
+        }
+        Map.of(
+                        HttpResponseStatus.BAD_REQUEST, "the request is malformed",
+                        HttpResponseStatus.NOT_FOUND,
+                                "there is no such path; " + Route.API + "/openapi.yaml lists them",
+                        HttpResponseStatus.METHOD_NOT_ALLOWED, "this path does not take that method")
+                .forEach((status, detail) -> router.errorHandler(
+                        status.code(), http -> Exchange.send(http, new Problem(status, detail).response())));
+        return router;
+    }
+
+    private static ApiResponse health(Database database) {
+        return database.isReady()
+                ? ApiResponse.ok(Map.of("status", "ready"))
+                : ApiResponse.json(
+                        HttpResponseStatus.SERVICE_UNAVAILABLE,
+                        Map.of("status", database.isLeader() ? "degraded" : "standby"));
+    }
+
+    private static ApiResponse description() {
+        try {
+            return new ApiResponse(
+                    HttpResponseStatus.OK,
+                    "application/yaml",
+                    Resources.toByteArray(Resources.getResource(HttpListener.class, "openapi.yaml")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /// Closing a connection cancels the SQL that it runs.
     @Override
     public void close() {
         vertx.close().await();
+        MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(10));
+        metrics.close();
     }
 }

@@ -31,9 +31,6 @@ public final class SqlListener implements AutoCloseable {
     /// Leaves room beyond the sessions for clients that are signing in, cancelling, or being told of the limit.
     private static final int MAX_SOCKETS = 2 * Settings.MAX_CONNECTIONS;
 
-    /// Parsing, binding and planning recurse. Only the pages that are used take memory.
-    private static final long STACK_BYTES = 64 << 20;
-
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
     private final Sessions sessions;
@@ -43,12 +40,7 @@ public final class SqlListener implements AutoCloseable {
             new DefaultThreadFactory("sql-io", true),
             NioIoHandler.newFactory());
 
-    /// Platform threads, so that a short statement need not wait for a carrier that a long query keeps busy.
-    private final ThreadFactory threads = Thread.ofPlatform()
-            .daemon()
-            .name("session-", 1)
-            .stackSize(STACK_BYTES)
-            .factory();
+    private final ThreadFactory threads = Sessions.threads("session-");
 
     private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
     private final Semaphore sockets = new Semaphore(MAX_SOCKETS);

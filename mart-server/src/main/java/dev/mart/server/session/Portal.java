@@ -23,14 +23,17 @@ public final class Portal implements AutoCloseable {
     private final Prepared prepared;
     private final List<Value> parameters;
     private final TransactionBlock block;
+    private final ActivityLog log;
     private final Cancellation cancellation = new Cancellation();
+    private @Nullable Activity activity;
     private @Nullable Snapshot snapshot;
     private @Nullable Outcome outcome;
     private @Nullable Cursor cursor;
     private boolean exhausted;
     private boolean closed;
 
-    Portal(Prepared prepared, List<Value> parameters, TransactionBlock block) {
+    Portal(Prepared prepared, List<Value> parameters, TransactionBlock block, ActivityLog log) {
+        this.log = log;
         this.prepared = prepared;
         this.parameters = parameters;
         this.block = block;
@@ -64,10 +67,20 @@ public final class Portal implements AutoCloseable {
         if (outcome instanceof Outcome.Done) {
             throw SqlError.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "portal cannot be run again");
         }
-        if (outcome == null) {
-            outcome = start(commands, context);
+        try {
+            if (outcome == null) {
+                outcome = start(commands, context);
+            }
+            return advance(outcome, maxRows, sinks);
+        } catch (RuntimeException | Error e) {
+            SqlError error = SqlError.from(e);
+            logEnd(null, error);
+            throw error;
         }
-        Optional<String> tag = switch (outcome) {
+    }
+
+    private Optional<String> advance(Outcome started, long maxRows, Function<List<Column>, Sink> sinks) {
+        Optional<String> tag = switch (started) {
             case Outcome.Done(String done) -> Optional.of(done);
             case Outcome.Rows rows -> {
                 long count = exhausted
@@ -80,6 +93,7 @@ public final class Portal implements AutoCloseable {
         };
         if (tag.isPresent()) {
             exhausted = true;
+            logEnd(tag.get(), null);
             release();
         }
         return tag;
@@ -89,6 +103,7 @@ public final class Portal implements AutoCloseable {
         if (prepared.endsTransaction()) {
             return new Outcome.Done(block.finish(prepared.bind(Catalog.EMPTY, context) instanceof Command.Commit));
         }
+        activity = log.start(context, prepared.sql(), cancellation);
         Snapshot opened = block.transaction().snapshot();
         snapshot = opened;
         Command command = prepared.bind(opened.catalog(), context);
@@ -113,6 +128,13 @@ public final class Portal implements AutoCloseable {
         return cursor.fetch(maxRows, sink);
     }
 
+    private void logEnd(@Nullable String tag, @Nullable SqlError error) {
+        if (activity != null) {
+            log.finish(activity, tag, error);
+            activity = null;
+        }
+    }
+
     private void release() {
         if (cursor != null) {
             cursor.close();
@@ -128,6 +150,7 @@ public final class Portal implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        logEnd(null, null);
         block.closed(this);
         release();
     }

@@ -27,7 +27,14 @@ public final class Prepared {
     /// What text with no statement in it becomes.
     static final Prepared EMPTY = new Prepared("", null, List.of());
 
-    private record Circumstances(Object definitions, String searchPath, ZoneId zone) {}
+    private record Circumstances(Object definitions, String searchPath, ZoneId zone) {
+        static Circumstances of(Catalog catalog, BindingContext context) {
+            return new Circumstances(
+                    catalog.definitions(),
+                    context.settings().get(Settings.SEARCH_PATH),
+                    context.settings().get(Settings.TIME_ZONE));
+        }
+    }
 
     private record Binding(BoundStatement statement, Circumstances circumstances, Optional<List<Column>> columns) {}
 
@@ -64,11 +71,16 @@ public final class Prepared {
         return statement != null && statement.endsTransaction();
     }
 
+    /// Finds the types of the parameters and the result, or checks that they still hold.
+    void refresh(Catalog catalog, BindingContext context) {
+        if (latest == null || !latest.circumstances().equals(Circumstances.of(catalog, context))) {
+            var _ = bind(catalog, context);
+        }
+    }
+
+    /// The command for one execution.
     Command bind(Catalog catalog, BindingContext context) {
-        Circumstances now = new Circumstances(
-                catalog.definitions(),
-                context.settings().get(Settings.SEARCH_PATH),
-                context.settings().get(Settings.TIME_ZONE));
+        Circumstances now = Circumstances.of(catalog, context);
         if (latest != null
                 && isReusable(latest.statement())
                 && latest.circumstances().equals(now)) {

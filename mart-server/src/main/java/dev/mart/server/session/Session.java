@@ -76,17 +76,17 @@ public final class Session implements AutoCloseable {
         }
         Prepared prepared = new Prepared(sql, statements.getFirst(), parameterTypes);
         block.admit(prepared);
-        try (Snapshot snapshot =
-                prepared.endsTransaction() ? null : block.transaction().snapshot()) {
-            var _ = prepared.bind(snapshot == null ? Catalog.EMPTY : snapshot.catalog(), context());
-        }
+        refresh(prepared);
         return prepared;
     }
 
     /// The portal lasts until it is closed or its transaction ends.
     public Portal bind(Prepared prepared, List<Value> parameters) {
         block.admit(prepared);
-        return new Portal(prepared, parameters, block);
+        if (prepared.columns().isPresent()) {
+            refresh(prepared);
+        }
+        return new Portal(prepared, parameters, block, sessions.activity());
     }
 
     /// Runs a portal until it has given `maxRows` more rows, to the sink that `sinks` makes for its columns. Returns
@@ -161,6 +161,13 @@ public final class Session implements AutoCloseable {
             block.fail();
         } finally {
             sessions.closed(this);
+        }
+    }
+
+    private void refresh(Prepared prepared) {
+        try (Snapshot snapshot =
+                prepared.endsTransaction() ? null : block.transaction().snapshot()) {
+            prepared.refresh(snapshot == null ? Catalog.EMPTY : snapshot.catalog(), context());
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +30,11 @@ public final class Sessions implements AutoCloseable {
     private static final int MAX_CACHED_STATEMENT_CHARS = 16 << 10;
     private static final int MAX_CACHED_CHARS = 512 << 10;
 
+    /// Parsing, binding and planning recurse. Only the pages that are used take memory.
+    private static final long STACK_BYTES = 64 << 20;
+
     private final Database database;
+    private final ActivityLog activity = new ActivityLog();
     private final Planner planner;
     private final ClusterSettings settings;
     private final Map<Integer, Session> byProcessId = new ConcurrentHashMap<>();
@@ -48,6 +53,16 @@ public final class Sessions implements AutoCloseable {
         this.planner = planner;
         settings = new ClusterSettings(database::settings, database::setSetting);
         timer.setRemoveOnCancelPolicy(true);
+    }
+
+    /// Makes threads to run sessions on. They are not virtual, so that a short statement need not wait for a
+    /// carrier that a long query keeps busy.
+    public static ThreadFactory threads(String prefix) {
+        return Thread.ofPlatform()
+                .daemon()
+                .name(prefix, 1)
+                .stackSize(STACK_BYTES)
+                .factory();
     }
 
     /// Fails with 57P03, on which a client that was given several hosts tries the next, unless SQL can be served.
@@ -84,6 +99,14 @@ public final class Sessions implements AutoCloseable {
         return byProcessId.size();
     }
 
+    public ClusterSettings settings() {
+        return settings;
+    }
+
+    public ActivityLog activity() {
+        return activity;
+    }
+
     /// What to tell a client of a failure. One that is Mart's own fault is logged.
     public static SqlError explain(Throwable failure) {
         SqlError error = SqlError.from(failure);
@@ -103,10 +126,6 @@ public final class Sessions implements AutoCloseable {
 
     Planner planner() {
         return planner;
-    }
-
-    ClusterSettings settings() {
-        return settings;
     }
 
     ScheduledExecutorService timer() {

@@ -24,11 +24,15 @@ public final class ClusterSettings {
 
     /// Gives the setting the value that `SET setting TO values` would; with no values, takes its value away.
     public void set(Setting<?> setting, List<String> values) {
+        setText(setting, values.isEmpty() ? null : setting.parse(values).text());
+    }
+
+    /// As [#set], with the value written as SHOW gives it.
+    public void setText(Setting<?> setting, @Nullable String text) {
         if (setting.scope() != Setting.Scope.SESSION) {
             throw setting.cannotChange();
         }
-        write.accept(
-                setting.name(), values.isEmpty() ? null : setting.parse(values).text());
+        write.accept(setting.name(), text == null ? null : setting.parse(text).text());
     }
 
     public void resetAll() {

@@ -1,5 +1,6 @@
 package dev.mart.server.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -17,6 +18,7 @@ import dev.mart.server.settings.Setting.Parsed;
 import dev.mart.server.settings.Setting.Syntax;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -40,10 +42,15 @@ final class Syntaxes {
 
     static final Syntax<String> TEXT = (_, text) -> new Parsed<>(text, text);
 
-    /// As in PostgreSQL, a label is cut short, and keeps only printable ASCII.
+    /// As in PostgreSQL, a label is cut short, and each byte that is not printable ASCII becomes `?`.
     static final Syntax<String> LABEL = (setting, text) -> TEXT.parse(
             setting,
-            CharMatcher.inRange(' ', '~').negate().replaceFrom(Ascii.truncate(text, MAX_NAME_LENGTH, ""), '?'));
+            CharMatcher.inRange(' ', '~')
+                    .negate()
+                    .replaceFrom(
+                            Ascii.truncate(
+                                    new String(text.getBytes(UTF_8), StandardCharsets.ISO_8859_1), MAX_NAME_LENGTH, ""),
+                            '?'));
 
     static final Syntax<Boolean> BOOLEAN = (setting, text) -> {
         try {

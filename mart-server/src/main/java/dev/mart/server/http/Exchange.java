@@ -1,0 +1,135 @@
+package dev.mart.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.io.BaseEncoding;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.engine.flow.Cancellation;
+import dev.mart.server.auth.Passwords;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.vertx.core.Context;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.ext.web.RoutingContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Serves one request: reads its body on the event loop, then checks the password and runs its route on another thread.
+final class Exchange {
+    private static final int MAX_BODY_BYTES = 1 << 20;
+    private static final Pattern BASIC = Pattern.compile("(?i:Basic) +([A-Za-z0-9+/=]+)");
+
+    private final RoutingContext http;
+    private final Route route;
+    private final Passwords passwords;
+    private final Executor threads;
+    private final Buffer body = Buffer.buffer();
+    private final Cancellation abandoned = new Cancellation();
+
+    Exchange(RoutingContext http, Route route, Passwords passwords, Executor threads) {
+        this.http = http;
+        this.route = route;
+        this.passwords = passwords;
+        this.threads = threads;
+    }
+
+    static void send(RoutingContext http, ApiResponse response) {
+        if (response.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+            http.response().putHeader("WWW-Authenticate", "Basic realm=\"Mart\", charset=\"UTF-8\"");
+        }
+        http.response()
+                .setStatusCode(response.status().code())
+                .putHeader(HttpHeaders.CONTENT_TYPE, response.contentType())
+                .end(Buffer.buffer(response.body()));
+    }
+
+    /// Runs `onReceived` once the whole request has arrived.
+    void start(Runnable onReceived) {
+        http.addEndHandler(
+                _ -> abandoned.cancel(SqlError.of(SqlState.CONNECTION_FAILURE, "connection to client lost")));
+        http.request()
+                .handler(this::receive)
+                .endHandler(_ -> {
+                    onReceived.run();
+                    dispatch();
+                })
+                .resume();
+    }
+
+    private void receive(Buffer piece) {
+        if (body.length() + piece.length() <= MAX_BODY_BYTES) {
+            body.appendBuffer(piece);
+        } else {
+            http.request()
+                    .handler(_ -> {})
+                    .endHandler(_ -> http.request().connection().close());
+            send(
+                    http,
+                    new Problem(
+                                    HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE,
+                                    "the body is longer than " + (MAX_BODY_BYTES >> 20) + " MB")
+                            .response());
+        }
+    }
+
+    private void dispatch() {
+        Map<String, String> parameters = new HashMap<>();
+        http.queryParams().forEach((name, value) -> parameters.put(name, value));
+        parameters.putAll(http.pathParams());
+        String authorization = Strings.nullToEmpty(http.request().getHeader(HttpHeaders.AUTHORIZATION));
+        Context eventLoop = http.vertx().getOrCreateContext();
+        if (isCrossSite()) {
+            send(
+                    http,
+                    new Problem(HttpResponseStatus.FORBIDDEN, "pages of other sites may not call this API").response());
+            return;
+        }
+        try {
+            threads.execute(() -> {
+                ApiResponse response = answer(authorization, parameters);
+                eventLoop.runOnContext(_ -> send(http, response));
+            });
+        } catch (RejectedExecutionException e) {
+            send(
+                    http,
+                    new Problem(HttpResponseStatus.SERVICE_UNAVAILABLE, "too many requests are in progress")
+                            .response());
+        }
+    }
+
+    /// A browser sends the password that it remembers with any page's request, and says whose page it is.
+    private boolean isCrossSite() {
+        String origin = http.request().getHeader(HttpHeaders.ORIGIN);
+        return origin != null && !origin.endsWith("://" + http.request().getHeader(HttpHeaders.HOST));
+    }
+
+    private ApiResponse answer(String authorization, Map<String, String> parameters) {
+        try {
+            return route.handler()
+                    .apply(new ApiRequest(authenticate(authorization), parameters, body.getBytes(), abandoned));
+        } catch (RuntimeException | Error e) {
+            return Problem.of(e).response();
+        }
+    }
+
+    private String authenticate(String authorization) {
+        Matcher basic = BASIC.matcher(authorization);
+        if (basic.matches() && BaseEncoding.base64().canDecode(basic.group(1))) {
+            List<String> parts = Splitter.on(':')
+                    .limit(2)
+                    .splitToList(new String(BaseEncoding.base64().decode(basic.group(1)), UTF_8));
+            if (parts.size() == 2 && passwords.verifier(parts.getFirst()).matches(parts.getLast())) {
+                return parts.getFirst();
+            }
+        }
+        throw new Problem(HttpResponseStatus.UNAUTHORIZED, "give a user's name and password by Basic authentication");
+    }
+}

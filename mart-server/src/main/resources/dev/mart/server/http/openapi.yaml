@@ -1,0 +1,257 @@
+openapi: 3.1.0
+info:
+  title: Mart admin API
+  version: "1"
+  description: Served by the leading naming node. A standby answers 503.
+security:
+  - basic: []
+paths:
+  /health:
+    get:
+      summary: Whether SQL can be served
+      security: []
+      responses:
+        "200": { description: This node leads and every fragment has a live owner }
+        "503": { description: "The status is `standby` or `degraded`" }
+  /metrics:
+    get:
+      summary: Metrics for Prometheus
+      responses:
+        "200": { description: Prometheus's text format }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/openapi.yaml:
+    get:
+      summary: This description
+      responses:
+        "200": { description: OpenAPI in YAML }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/nodes:
+    get:
+      summary: List the workers, and those that wait to be added
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/NodeState" } }
+      responses:
+        "200":
+          description: The workers
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Node" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Add a worker
+      description: Its data moves to it after the answer. Adding a member does nothing, except to call off its draining.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [address], properties: { address: { type: string, description: "host:port" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Node" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/nodes/{node}:
+    parameters:
+      - { name: node, in: path, required: true, description: "An id or host:port", schema: { type: string } }
+    get:
+      summary: Show a worker
+      responses:
+        "200": { $ref: "#/components/responses/Node" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Drain a worker, then remove it
+      description: It has been removed once its state is `waiting` or, if it is down, once it is no longer found.
+      responses:
+        "202": { $ref: "#/components/responses/Node" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/queries:
+    get:
+      summary: List the running statements and the last 1,000, newest first
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/QueryState" } }
+      responses:
+        "200":
+          description: The statements
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Query" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/queries/{id}:
+    parameters:
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    get:
+      summary: Show a statement
+      responses:
+        "200": { $ref: "#/components/responses/Query" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Cancel a statement, if it is still running
+      responses:
+        "202": { $ref: "#/components/responses/Query" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/settings:
+    get:
+      summary: List the settings that the cluster can give a value
+      responses:
+        "200":
+          description: The settings
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Setting" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/settings/{name}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    get:
+      summary: Show a setting
+      responses:
+        "200": { $ref: "#/components/responses/Setting" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      summary: Do as ALTER SYSTEM SET does
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [value], properties: { value: { type: [string, number, boolean] } } }
+      responses:
+        "200": { $ref: "#/components/responses/Setting" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Do as ALTER SYSTEM RESET does
+      responses:
+        "200": { $ref: "#/components/responses/Setting" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/sql:
+    post:
+      summary: Run statements in a session of their own
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [sql], properties: { sql: { type: string } } }
+      responses:
+        "200":
+          description: What each statement gave
+          content: { application/json: { schema: { $ref: "#/components/schemas/Answer" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/backup:
+    post:
+      summary: Back up into a folder, copying only what it lacks
+      requestBody: { $ref: "#/components/requestBodies/Folder" }
+      responses:
+        "200": { $ref: "#/components/responses/Backup" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/restore:
+    post:
+      summary: Restore a backup into a cluster that has no tables
+      requestBody: { $ref: "#/components/requestBodies/Folder" }
+      responses:
+        "200": { $ref: "#/components/responses/Backup" }
+        default: { $ref: "#/components/responses/Problem" }
+components:
+  securitySchemes:
+    basic: { type: http, scheme: basic }
+  requestBodies:
+    Folder:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [folder]
+            properties: { folder: { type: string, description: An absolute path on the naming node's host } }
+  responses:
+    Node:
+      description: The worker
+      content: { application/json: { schema: { $ref: "#/components/schemas/Node" } } }
+    Query:
+      description: The statement
+      content: { application/json: { schema: { $ref: "#/components/schemas/Query" } } }
+    Setting:
+      description: The setting
+      content: { application/json: { schema: { $ref: "#/components/schemas/Setting" } } }
+    Backup:
+      description: What the backup holds, and how much was copied
+      content: { application/json: { schema: { $ref: "#/components/schemas/Backup" } } }
+    Problem:
+      description: A refusal or failure (RFC 9457)
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+  schemas:
+    NodeState: { enum: [waiting, joining, active, draining] }
+    Node:
+      type: object
+      properties:
+        id: { type: string, format: uuid }
+        address: { type: string }
+        state: { $ref: "#/components/schemas/NodeState" }
+        live: { type: boolean, description: Whether it answers the leader }
+        fragments: { type: integer, description: How many it owns }
+        targetFragments: { type: integer, description: How many it will own once the cluster is balanced }
+        problem: { type: string, description: "Why it cannot be used, if it runs but is not live" }
+        status:
+          type: object
+          description: Present if it is live. Counters are since it started.
+          properties:
+            id: { type: string, format: uuid }
+            cluster: { type: string, format: uuid }
+            storedBytes: { type: integer }
+            freeDiskBytes: { type: integer }
+            queryMemoryBytes: { type: integer }
+            runningQueries: { type: integer }
+            queriesRun: { type: integer }
+            sentBytes: { type: integer }
+            sentRows: { type: integer }
+            dimensionPulls: { type: integer }
+            fetchedSegments: { type: integer }
+            servedSegmentBytes: { type: integer }
+            repairedSegments: { type: integer }
+    QueryState: { enum: [running, finished, failed] }
+    Query:
+      type: object
+      properties:
+        id: { type: integer }
+        state: { $ref: "#/components/schemas/QueryState" }
+        session: { type: integer }
+        user: { type: string }
+        application: { type: string }
+        sql: { type: string, description: "The script that held the statement, cut at 4,096 characters" }
+        start: { type: string, format: date-time }
+        milliseconds: { type: number }
+        tag: { type: string, examples: [INSERT 0 3] }
+        sqlState: { type: string }
+        error: { type: string }
+    Setting:
+      type: object
+      properties:
+        name: { type: string }
+        value: { type: string }
+        source: { enum: [cluster, default] }
+        description: { type: string }
+    Answer:
+      type: object
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            properties:
+              tag: { type: string }
+              columns: { type: array, items: { type: object, properties: { name: { type: string }, type: { type: string } } } }
+              rows: { type: array, items: { type: array, items: { type: [string, "null"] } } }
+        notices:
+          type: array
+          items:
+            type: object
+            properties: { severity: { enum: [notice, warning] }, sqlState: { type: string }, message: { type: string } }
+    Backup:
+      type: object
+      properties:
+        catalogVersion: { type: integer }
+        tables: { type: integer }
+        rows: { type: integer }
+        copiedSegments: { type: integer }
+        copiedBytes: { type: integer }
+    Problem:
+      type: object
+      required: [status, title, detail]
+      properties:
+        status: { type: integer }
+        title: { type: string }
+        detail: { type: string }
+        sqlState: { type: string }
+        explanation: { type: string }
+        hint: { type: string }
+        position: { type: integer, description: "In the SQL, counted in characters from 1" }
