@@ -42,7 +42,7 @@ class RecoveryTest {
         DatabaseOptions options =
                 new DatabaseOptions(nodes.nodeOptions(folder), nodes.zooKeeper().connectString(), 1);
         try (NamingNode standby = NamingNode.start(new NamingOptions(options, free, free, "not the password"))) {
-            String bothNodes = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/mart"
+            String bothNodes = "jdbc:postgresql://127.0.0.1:%d,127.0.0.1:%d/mart?hostRecheckSeconds=0"
                     .formatted(standby.sqlPort(), nodes.naming().sqlPort());
             assertThat(standby.isReady()).isFalse();
             try (Connection leader = DriverManager.getConnection(bothNodes, "admin", TestCluster.PASSWORD)) {

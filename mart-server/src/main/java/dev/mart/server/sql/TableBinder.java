@@ -150,11 +150,6 @@ final class TableBinder {
                     .detail("Every node holds all of a dimension's rows.")
                     .at(layout.fragmentBy().getFirst().position());
         }
-        if (primaryKey != null && !layout.dimension()) {
-            throw SqlError.unsupported("a primary key on a fact table")
-                    .hint("Use CREATE DIMENSION TABLE, or name the columns in FRAGMENT BY instead.")
-                    .at(primaryKey.position());
-        }
         List<Integer> key = primaryKey == null ? List.of() : ordinals(primaryKey.columns(), "primary key constraint");
         for (int ordinal : key) {
             ColumnDefinition column = columns.get(ordinal);
@@ -166,7 +161,9 @@ final class TableBinder {
                 layout.dimension(),
                 columns,
                 key,
-                ordinals(layout.fragmentBy(), "FRAGMENT BY"),
+                layout.dimension() || !layout.fragmentBy().isEmpty()
+                        ? ordinals(layout.fragmentBy(), "FRAGMENT BY")
+                        : key,
                 order(layout.sortBy()));
     }
 
