@@ -1,7 +1,10 @@
 package dev.mart.engine.function;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
@@ -50,10 +53,20 @@ public final class Functions {
             "timestamptz",
             SqlType.TIMESTAMPTZ);
 
+    /// PostgreSQL's functions that need arrays, sets of rows, bytes or session state.
+    private static final ImmutableSet<String> REFUSED =
+            ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split("""
+                regexp_match regexp_matches regexp_split_to_array regexp_split_to_table string_to_array string_to_table
+                parse_ident setseed to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
+                """));
+
     private Functions() {}
 
     public static boolean exists(String name) {
-        return OVERLOADS.containsKey(name) || CAST_NAMES.containsKey(name) || name.equals(TYPE_OF);
+        return OVERLOADS.containsKey(name)
+                || CAST_NAMES.containsKey(name)
+                || name.equals(TYPE_OF)
+                || REFUSED.contains(name);
     }
 
     /// Every overload that SQL can call, with each variadic one at its shortest.
@@ -66,6 +79,9 @@ public final class Functions {
 
     /// The overload that PostgreSQL would choose, where a `null` argument is an untyped literal or parameter.
     public static Optional<Signature> resolve(String name, List<@Nullable SqlType> arguments) {
+        if (REFUSED.contains(name)) {
+            throw SqlError.unsupported("function " + name + "()");
+        }
         if (arguments.size() == 1 && (CAST_NAMES.containsKey(name) || name.equals(TYPE_OF))) {
             SqlType result = CAST_NAMES.getOrDefault(name, SqlType.TEXT);
             SqlType given = Objects.requireNonNullElse(arguments.getFirst(), result);

@@ -43,6 +43,7 @@ final class GeneralFunctions {
         registry.define("boolout", BOOLEAN)
                 .with(SAFE)
                 .writes((row, out) -> out.writeByte(row.int64(0) != 0 ? 't' : 'f'));
+        registry.define("version").with(SAFE).texts(_ -> "PostgreSQL 15.0 (Mart), 64-bit");
         registry.define("pg_client_encoding getdatabaseencoding").with(SAFE).texts(_ -> "UTF8");
     }
 

@@ -38,11 +38,14 @@ final class Registry {
         TextRewritingFunctions.register(registry);
         QuotingFunctions.register(registry);
         LikePattern.register(registry);
+        RegexFunctions.register(registry);
         GeneralFunctions.register(registry);
         ZoneFunctions.register(registry);
         DateTimeArithmetic.register(registry);
         DateTimeFields.register(registry);
         DateTimeFunctions.register(registry);
+        DateTimeFormat.register(registry);
+        NumberFormat.register(registry);
         return registry.overloads.build();
     }
 
