@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.node.Worker;
 import dev.mart.server.cluster.Database;
+import dev.mart.server.placement.TableInfo;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,9 @@ class DimensionPlacementTest {
                 Star.lines(100_000, id -> (id + 1) + "," + new UUID(random.nextLong(), random.nextLong())));
 
         assertThat(Star.holders(database, "shop", 0)).hasSize(4);
-        long bytes = Star.table(database, "shop").bytes();
+        TableInfo shop = database.tables().getFirst();
+        assertThat(shop.holders()).hasSize(4);
+        long bytes = shop.bytes();
         assertThat(database.worker().status().sentBytes() - sentBefore)
                 .as("a large one spreads between the workers")
                 .isBetween(bytes / 2, bytes * 3 / 2);

@@ -17,8 +17,10 @@ import dev.mart.server.catalog.Member;
 import dev.mart.server.leader.Term;
 import dev.mart.server.placement.Inventory;
 import dev.mart.server.placement.Membership;
+import dev.mart.server.placement.TableInfo;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -121,6 +123,10 @@ public final class Database implements AutoCloseable {
     /// Lists, adds and drains workers.
     public Membership membership() {
         return leader().membership();
+    }
+
+    public List<TableInfo> tables() {
+        return TableInfo.list(leader().term());
     }
 
     public Placement placement() {
