@@ -62,9 +62,9 @@ final class DateTimeFields {
         for (TypeKind kind : List.of(DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL)) {
             Overload.Trait[] zoned = kind == TIMESTAMPTZ ? new Overload.Trait[] {ZONED} : new Overload.Trait[0];
             // Only date_part takes a date for its midnight.
-            Function<String, DateField> exactField = name -> field(name, kind, field -> has(kind, field));
+            Function<String, DateField> exactField = name -> field(name, kind, _ -> true);
             Function<String, DateField> floatField =
-                    kind == DATE ? name -> field(name, TIMESTAMP, field -> has(TIMESTAMP, field)) : exactField;
+                    kind == DATE ? name -> field(name, TIMESTAMP, _ -> true) : exactField;
             registry.define("extract", TEXT, kind)
                     .with(SAFE_BUT_FOR_FIRST)
                     .with(zoned)
@@ -124,17 +124,18 @@ final class DateTimeFields {
     }
 
     private static DateField unit(Row row, TypeKind kind) {
-        return row.prepared(0, name -> field(name, kind, field -> field.isUnit() && has(kind, field)));
+        return row.prepared(0, name -> field(name, kind, DateField::isUnit));
     }
 
-    private static DateField field(String name, TypeKind kind, Predicate<DateField> supported) {
+    private static DateField field(String name, TypeKind kind, Predicate<DateField> recognized) {
         DateField field = DateField.named(name)
+                .filter(recognized)
                 .orElseThrow(() -> SqlError.of(
                         SqlState.INVALID_PARAMETER_VALUE,
                         "unit \"%s\" not recognized for type %s",
                         Ascii.toLowerCase(name),
                         kind.sqlName()));
-        if (!supported.test(field)) {
+        if (!has(kind, field)) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED,
                     "unit \"%s\" not supported for type %s",

@@ -114,7 +114,8 @@ final class DateTimeFormat {
             case "MM" -> number(token, month, 2);
             case "DD" -> ordinal(token, padded(day, token.prefix().equals("FM") ? 1 : 2));
             case "DDD" -> ordinal(token, padded(dayOfYear(), token.prefix().equals("FM") ? 1 : 3));
-            case "WW" -> number(token, (dayOfYear() - 1) / 7 + 1, 2);
+            case "WW" ->
+                ordinal(token, padded((dayOfYear() - 1) / 7 + 1, token.prefix().equals("FM") ? 1 : 2));
             case "W" -> number(token, (day - 1) / 7 + 1, 1);
             case "Q" -> month == 0 ? "" : number(token, (month - 1) / 3 + 1, 1);
             case "CC" -> number(token, date == null ? year / 100 : calendar(DateField.CENTURY), 2);

@@ -214,7 +214,9 @@ final class DateTimeScanner {
             }
             case "Y,YYY" -> {
                 long thousands = number(token, 1, false);
-                at += text.startsWith(",", at) ? 1 : 0;
+                if (!text.startsWith(",", at++)) {
+                    throw invalid("invalid input string for \"Y,YYY\"");
+                }
                 set(token, Part.YEAR, Ints.saturatedCast(thousands * 1000 + number(token, 3, true)));
             }
             case "TZH" -> {
@@ -336,6 +338,7 @@ final class DateTimeScanner {
         // 2000-01-03, day 2, was a Monday.
         long yearStart = iso ? january4 - Math.floorMod(january4 - 2, 7) : january4 - 3;
         if (iso && get(Part.WEEK) != 0) {
+            requireInRange(get(Part.WEEKDAY) >= 0 && get(Part.WEEKDAY) <= 7);
             return yearStart + (get(Part.WEEK) - 1L) * 7 + get(Part.WEEKDAY, 1) - 1;
         }
         long dayOfYear = get(Part.WEEK) != 0 ? get(Part.WEEK) * 7L - 6 : get(Part.DAY_OF_YEAR);

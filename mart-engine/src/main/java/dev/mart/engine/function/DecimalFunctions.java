@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Operators and functions on NUMERIC. The common ones try [CompactDecimals] first.
 final class DecimalFunctions {
-    private static final int MAX_ROUNDING_SCALE = 2000;
+
     private static final int MAX_FACTORIAL = 32_177;
 
     private DecimalFunctions() {}
@@ -110,7 +110,8 @@ final class DecimalFunctions {
         return either(
                 arguments -> CompactDecimals.round(arguments, divide),
                 row -> row.decimal(0)
-                        .setScale(Math.clamp(row.int32(1, 0), -MAX_ROUNDING_SCALE, MAX_ROUNDING_SCALE), mode));
+                        .setScale(
+                                Math.clamp(row.int32(1, 0), -Decimals.MAX_WHOLE_DIGITS - 1, Decimals.MAX_SCALE), mode));
     }
 
     private static BigDecimal multiply(BigDecimal left, BigDecimal right) {

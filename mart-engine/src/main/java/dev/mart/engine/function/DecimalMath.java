@@ -16,7 +16,7 @@ public final class DecimalMath {
     private static final int GROUP = 4;
     private static final int GUARD_DIGITS = 20;
     private static final double MAX_EXPONENT = 6000;
-    private static final double LOG10_E = Math.log10(Math.E);
+    private static final double LOG10_E = 0.434294481903252;
     private static final BigDecimal TENTH = new BigDecimal("0.1");
 
     private DecimalMath() {}
@@ -72,7 +72,13 @@ public final class DecimalMath {
             return BigDecimal.valueOf(exponent.signum() == 0 ? 1 : 0)
                     .setScale(isInteger ? scale(0, base, base) : SIGNIFICANT_DIGITS);
         }
-        double estimate = ln(base.abs(), precision(0)).multiply(exponent).doubleValue();
+        // The estimate has eight digits, as PostgreSQL's does: at a power of ten they decide the scale.
+        int roughScale = Math.max(8 - logarithmDigits(base.abs()), 0);
+        double estimate = ln(base.abs(), precision(0))
+                .setScale(roughScale, RoundingMode.HALF_UP)
+                .multiply(exponent)
+                .setScale(roughScale, RoundingMode.HALF_UP)
+                .doubleValue();
         int digits = (int) (estimate * LOG10_E);
         int scale = isInteger ? scale(0, base, base) : scale(digits, base, exponent);
         if (Math.abs(estimate) >= (isInteger ? Decimals.MAX_WHOLE_DIGITS / LOG10_E : MAX_EXPONENT)) {

@@ -41,7 +41,7 @@ final class NumberFormat {
         int whole = digits.contains(".") ? digits.indexOf('.') : digits.length();
         int firstZero = keys.subList(0, template.wholeDigits).indexOf("0");
         char[] filled = (whole > template.wholeDigits
-                        ? "#".repeat(template.wholeDigits) + "." + "#".repeat(template.fractionDigits)
+                        ? "#".repeat(template.wholeDigits) + "." + "#".repeat(Math.max(digits.length() - whole - 1, 0))
                         : " ".repeat(template.wholeDigits - whole) + digits)
                 .toCharArray();
         for (int i = firstZero; i >= 0 && i < template.wholeDigits - whole; i++) {

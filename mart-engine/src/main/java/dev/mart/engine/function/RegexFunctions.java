@@ -40,8 +40,8 @@ final class RegexFunctions {
         registry.define("regexp_instr", TEXT, TEXT)
                 .optional(INTEGER, INTEGER, INTEGER, TEXT, INTEGER)
                 .longs(INTEGER, row -> {
-                    int end = parameter(row, 4, "endoption", 0);
-                    if (end > 1) {
+                    int end = row.int32(4, 0);
+                    if (end != 0 && end != 1) {
                         throw invalid("endoption", end);
                     }
                     return occurrence(row, 5, "regexp_instr")

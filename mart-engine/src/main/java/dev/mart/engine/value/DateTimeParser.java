@@ -137,6 +137,11 @@ final class DateTimeParser {
         } else if (field.group("date") != null) {
             readDate(field.group("date"));
         } else if (field.group("offset") != null) {
+            // In 2023-01-05-08, the last part is a slip and not a zone.
+            require(time != UNSET
+                    || field.start("offset") == 0
+                    || !Character.isDigit(text.charAt(field.start("offset") - 1))
+                    || field.group("offset").startsWith("+"));
             readOffset(field.group("offset"));
         } else if (field.group("word") != null) {
             readWord(field.group("word"));
