@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Optional;
 
 /// An aggregate over the input columns at `arguments`, skipping rows where the first is NULL. Other aggregates are
-/// written with these: `avg` is a sum over a count. `order` names input columns too.
+/// written with these: `avg` is a sum over a count. `order` names input columns too. Arguments beyond those
+/// that the kind takes only tell rows apart for `distinct`.
 public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct, List<Sort.Key> order, Column result) {
     public enum Kind {
         /// With no argument, counts rows.

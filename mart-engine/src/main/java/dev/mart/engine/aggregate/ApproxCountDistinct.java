@@ -40,11 +40,14 @@ final class ApproxCountDistinct implements Accumulator {
                 call.kind() == AggregateCall.Kind.APPROX_COUNT_DISTINCT_MERGE ? (TextVector) values.flatten() : null;
         long[] hashes = partials == null ? KeyHash.of(input.project(call.arguments()), SEED) : new long[0];
         for (int row = 0; row < groups.length; row++) {
+            if (values.isNull(row)) {
+                continue;
+            }
             DistinctSketch sketch = sketches.get(groups[row]);
             retainedBytes -= sketch.retainedBytes();
             if (partials != null) {
                 sketch.merge(ByteBuffer.wrap(partials.bytes(), partials.starts()[row], partials.byteLength(row)));
-            } else if (!values.isNull(row)) {
+            } else {
                 sketch.add(hashes[row]);
             }
             retainedBytes += sketch.retainedBytes();

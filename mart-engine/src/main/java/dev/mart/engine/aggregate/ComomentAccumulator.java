@@ -31,13 +31,16 @@ final class ComomentAccumulator implements Accumulator {
         if (first instanceof TextVector partials) {
             ByteBuffer bytes = ByteBuffer.wrap(partials.bytes());
             for (int row = 0; row < groups.length; row++) {
+                if (partials.isNull(row)) {
+                    continue;
+                }
                 bytes.position(partials.starts()[row]);
                 states.merge(groups[row], bytes.getDouble(), bytes.getDouble(), bytes.getDouble(), bytes.getDouble());
             }
             return;
         }
         double[] xs = ((DoubleVector) first).values();
-        double[] ys = ((DoubleVector) input.column(call.arguments().getLast()).flatten()).values();
+        double[] ys = ((DoubleVector) input.column(call.arguments().get(1)).flatten()).values();
         for (int row = 0; row < groups.length; row++) {
             if (!first.isNull(row)) {
                 states.add(groups[row], xs[row], ys[row]);

@@ -49,7 +49,7 @@ record GroupMerge(Grouping grouping, Workspace workspace) {
                     if (table.size() > 1) {
                         return false;
                     }
-                    memory.resize(table.retainedBytes());
+                    memory.insistOn(table.retainedBytes());
                 }
             }
             Sources.of(table.results(workspace.batchRows()), workspace).run(sinks);

@@ -18,6 +18,7 @@ import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.aggregate.Grouping;
 import dev.mart.engine.aggregate.HashAggregation;
@@ -112,7 +113,9 @@ final class Operators {
                 .map(task::fold)
                 .map(Evaluator::of)
                 .toList();
-        ZoneId zone = series.timeZone() != null && task.value(series.timeZone()) instanceof Value.Text(String name)
+        ZoneId zone = series.result().type().kind() == TypeKind.TIMESTAMPTZ
+                        && series.timeZone() != null
+                        && task.value(series.timeZone()) instanceof Value.Text(String name)
                 ? TimeZones.ofSetting(name)
                 : ZoneOffset.UTC;
         return new SeriesSource(

@@ -13,7 +13,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;
 
-/// Runs a [Series], whose `arguments` are its start, stop and step.
+/// Runs a [Series], whose `arguments` are its start, stop and step. `zone` is UTC for a plain TIMESTAMP.
 public record SeriesSource(Source input, List<Evaluator> arguments, SqlType type, ZoneId zone, Workspace workspace)
         implements Source {
     @Override
@@ -32,7 +32,7 @@ public record SeriesSource(Source input, List<Evaluator> arguments, SqlType type
                 continue;
             }
             Progression progression =
-                    Progression.of(startStopStep.get(0), startStopStep.get(1), startStopStep.get(2), type, zone);
+                    Progression.of(startStopStep.get(0), startStopStep.get(1), startStopStep.get(2), zone);
             while (progression.appendNext(values)) {
                 parents[values.size() - 1] = row;
                 if (values.size() == parents.length) {

@@ -46,7 +46,7 @@ public final class JoinBuild implements AutoCloseable {
     public JoinTable readInOrder(Source right) {
         Sources.drain(right, batch -> {
             held.append(batch);
-            memory.resize(JoinTable.bytesFor(held));
+            memory.insistOn(JoinTable.bytesFor(held));
             return true;
         });
         List<Sort.Key> everyColumn = IntStream.range(0, spec.rightTypes().size())

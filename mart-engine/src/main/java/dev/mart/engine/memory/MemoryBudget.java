@@ -6,9 +6,11 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import org.jspecify.annotations.Nullable;
 
-/// A limit on memory, shared by threads. A query's budget draws on its process's, and closing it gives everything back.
-/// Nothing ever waits for memory.
+/// A limit on memory, shared by threads. A query's budget draws on its process's, and closing it gives everything
+/// back. Nothing ever waits for memory.
 public final class MemoryBudget implements AutoCloseable {
+    private static final long IN_FLIGHT_BYTES = 64 << 10;
+
     private final @Nullable MemoryBudget parent;
     private final long limitBytes;
     private long usedBytes;
@@ -65,8 +67,16 @@ public final class MemoryBudget implements AutoCloseable {
         }
     }
 
-    /// As [#resize], for a holder that can spill: returns false, and changes nothing, if it would then hold more than
-    /// is left free. So one holder gets half the limit, the next a quarter, and there is always room to spill in.
+    /// As [#resize], for a holder that cannot spill. What is no larger than a batch in flight is not counted, just
+    /// as such batches are not, so that a query never fails for a few rows because its other operators took the
+    /// rest.
+    public void insistOn(long bytes) {
+        resize(Math.max(0, bytes - IN_FLIGHT_BYTES));
+    }
+
+    /// As [#resize], for a holder that can spill: returns false, and changes nothing, if it would then hold more
+    /// than is left free. So one holder gets half the limit, the next a quarter, and there is always room to spill
+    /// in.
     public synchronized boolean tryResize(long bytes) {
         if (bytes <= usedBytes) {
             resize(bytes);

@@ -45,7 +45,7 @@ final class Folds {
                         call.kind() == AggregateCall.Kind.MAX,
                         new FlatVector[slots],
                         new int[slots]);
-            case COMOMENT -> new Comoment(arguments.getFirst(), arguments.getLast(), new Comoments(slots));
+            case COMOMENT -> new Comoment(arguments.getFirst(), arguments.get(1), new Comoments(slots));
             case STRING_AGG -> new StringFold(arguments.getFirst(), arguments.getLast(), slots);
             case COMOMENT_MERGE,
                     APPROX_COUNT_DISTINCT,

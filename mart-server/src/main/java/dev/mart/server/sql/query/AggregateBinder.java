@@ -118,6 +118,10 @@ final class AggregateBinder {
         return onlyArgument();
     }
 
+    boolean isDistinct() {
+        return call.form() == Term.Call.Form.DISTINCT;
+    }
+
     /// A scalar function or an operator, comparisons included.
     Expression call(String function, Expression... operands) {
         return operators.call(function, operands);
@@ -147,9 +151,7 @@ final class AggregateBinder {
                                     window.over(), values, new WindowCall.Aggregated(aggregate, window.frame())),
                             call.position());
         }
-        boolean distinct = call.form() == Term.Call.Form.DISTINCT
-                && kind != AggregateCall.Kind.MIN
-                && kind != AggregateCall.Kind.MAX;
+        boolean distinct = isDistinct() && kind != AggregateCall.Kind.MIN && kind != AggregateCall.Kind.MAX;
         return scope.placeholders()
                 .add(
                         new Placeholders.Aggregated(kind, values, distinct, orderFor(kind, values), type),

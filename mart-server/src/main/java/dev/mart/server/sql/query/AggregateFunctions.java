@@ -33,6 +33,7 @@ final class AggregateFunctions {
             .put("percentile_cont", AggregateFunctions::continuousPercentile)
             .put("percentile_disc", AggregateFunctions::discretePercentile)
             .put("mode", AggregateFunctions::mode)
+            .putAll(StatisticalAggregates.DEFINITIONS)
             .buildOrThrow();
 
     private static final ImmutableSet<String> UNSUPPORTED = ImmutableSet.of(
