@@ -9,7 +9,7 @@ import dev.mart.node.segment.Caches;
 import dev.mart.node.segment.DimensionCache;
 
 /// A process's memory, divided between its uses. All the nodes in one process should share one. The part that is
-/// not given out is for the garbage collector, and for batches on their way between operators and nodes.
+/// not given out is for the garbage collector, and for the batches that operators are working on.
 public final class NodeMemory {
     private static final int BLOCK_PERCENT = 33;
     private static final int ALIGNED_PERCENT = 18;

@@ -9,8 +9,9 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.engine.key.Fragmenting;
 import dev.mart.engine.spill.BatchCodec;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /// The sending end of an exchange in one task: it routes each row to the tasks of the stage above. All lanes share
 /// it.
 public final class ExchangeWriter implements Sink {
+    /// A column that holds more than this mostly shares a dictionary or block, which a cache has counted already.
+    private static final long MAX_OWN_BYTES_PER_VALUE = 32;
+
     /// Where the streams lead. Nodes are numbered as in [Request.RunQuery#nodes].
     public interface Destinations {
         /// The inbox on this node, which rows reach without being encoded.
@@ -54,11 +58,12 @@ public final class ExchangeWriter implements Sink {
         List<Integer> others = receivers.stream().filter(node -> node != self).toList();
         for (int node : others) {
             remote.add(new RowStream<>(
-                    (sequence, batches, last) -> destinations.deliver(node, sequence, batches, last), cancellation));
+                    (sequence, batches, _, last) -> destinations.deliver(node, sequence, batches, last), cancellation));
         }
         local = receivers.contains(self)
                 ? new RowStream<>(
-                        (sequence, batches, last) -> destinations.inbox().accept(self, sequence, batches, last),
+                        (sequence, batches, bytes, last) ->
+                                destinations.inbox().accept(self, sequence, batches, bytes, last),
                         cancellation)
                 : null;
         receiverOfFragment = exchange.kind() == Exchange.Kind.REPARTITION
@@ -108,16 +113,7 @@ public final class ExchangeWriter implements Sink {
     private void repartition(Batch batch) {
         int[] fragments = Fragmenting.fragmentsOf(
                 batch.project(exchange.keys()).columns(), keyTypes, batch.size(), receiverOfFragment.length);
-        int[] counts = new int[remote.size() + 1];
-        for (int row = 0; row < batch.size(); row++) {
-            counts[receiverOfFragment[fragments[row]]]++;
-        }
-        int[][] rows = new int[counts.length][];
-        Arrays.setAll(rows, receiver -> new int[counts[receiver]]);
-        for (int row = batch.size() - 1; row >= 0; row--) {
-            int receiver = receiverOfFragment[fragments[row]];
-            rows[receiver][--counts[receiver]] = row;
-        }
+        int[][] rows = Rows.byBucket(Rows.gather(receiverOfFragment, fragments, batch.size(), 0), remote.size() + 1);
         for (int receiver = 0; receiver < rows.length; receiver++) {
             int count = rows[receiver].length;
             if (count > 0) {
@@ -145,7 +141,11 @@ public final class ExchangeWriter implements Sink {
 
     private void keep(Batch batch) {
         if (local != null && local.isWanted()) {
-            local.add(batch, batch.retainedBytes());
+            long bytes = 0;
+            for (Vector column : batch.columns()) {
+                bytes += Math.min(column.retainedBytes(), MAX_OWN_BYTES_PER_VALUE * batch.size());
+            }
+            local.add(batch, bytes);
         }
     }
 }

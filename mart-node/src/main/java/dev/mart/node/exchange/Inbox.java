@@ -3,10 +3,13 @@ package dev.mart.node.exchange;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.message.Reply;
+import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.spill.BatchCodec;
 import dev.mart.engine.vector.Batch;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -26,13 +29,14 @@ public final class Inbox {
     private static final Reply.Credit UNWANTED = new Reply.Credit(false);
 
     /// One delivery. `batches` may decode as it is read.
-    record Parcel(List<Batch> batches, boolean last, CompletableFuture<Reply.Credit> credit) {
+    record Parcel(List<Batch> batches, long bytes, boolean last, CompletableFuture<Reply.Credit> credit) {
         List<Batch> open() {
             credit.complete(WANTED);
             return batches;
         }
     }
 
+    private final MemoryBudget memory;
     private final Deque<Parcel> parcels = new ArrayDeque<>();
     private final Multiset<Integer> deliveriesBySender = HashMultiset.create();
     private final CompletableFuture<Boolean> unblocked = new CompletableFuture<>();
@@ -40,9 +44,20 @@ public final class Inbox {
     private boolean reading;
     private boolean closed;
 
+    /// `memory` is charged for the parcels that wait here.
+    public Inbox(MemoryBudget memory) {
+        this.memory = memory;
+    }
+
+    /// Takes a delivery from another node, to be decoded by whoever reads it.
+    public CompletableFuture<Reply.Credit> accept(int sender, int sequence, List<byte[]> encoded, boolean last) {
+        long bytes = encoded.stream().mapToLong(batch -> batch.length).sum();
+        return accept(sender, sequence, Lists.transform(encoded, BatchCodec::decode), bytes, last);
+    }
+
     /// See [Request.Deliver]. Fails with 08006 if an earlier delivery of the stream was lost.
-    public synchronized CompletableFuture<Reply.Credit> accept(
-            int sender, int sequence, List<Batch> batches, boolean last) {
+    synchronized CompletableFuture<Reply.Credit> accept(
+            int sender, int sequence, List<Batch> batches, long bytes, boolean last) {
         if (closed) {
             return CompletableFuture.completedFuture(UNWANTED);
         }
@@ -50,11 +65,16 @@ public final class Inbox {
             return CompletableFuture.failedFuture(
                     SqlError.of(SqlState.CONNECTION_FAILURE, "rows were lost between two nodes"));
         }
+        try {
+            memory.reserve(bytes);
+        } catch (SqlError e) {
+            return CompletableFuture.failedFuture(e);
+        }
         deliveriesBySender.add(sender);
         CompletableFuture<Reply.Credit> credit =
                 last ? CompletableFuture.completedFuture(WANTED) : new CompletableFuture<>();
         if (!last || !batches.isEmpty()) {
-            parcels.add(new Parcel(batches, last, credit));
+            parcels.add(new Parcel(batches, bytes, last, credit));
         }
         endedSenders += last ? 1 : 0;
         notifyAll();
@@ -73,6 +93,7 @@ public final class Inbox {
             closed = true;
             dropped = List.copyOf(parcels);
             parcels.clear();
+            dropped.forEach(parcel -> memory.release(parcel.bytes()));
             notifyAll();
         }
         dropped.forEach(parcel -> parcel.credit().complete(UNWANTED));
@@ -103,7 +124,11 @@ public final class Inbox {
     }
 
     synchronized @Nullable Parcel poll() {
-        return parcels.poll();
+        Parcel parcel = parcels.poll();
+        if (parcel != null) {
+            memory.release(parcel.bytes());
+        }
+        return parcel;
     }
 
     synchronized boolean isExhausted(int senders) {
@@ -123,6 +148,7 @@ public final class Inbox {
                 Parcel parcel = waiting.next();
                 if (!parcel.last()) {
                     waiting.remove();
+                    memory.release(parcel.bytes());
                     return parcel;
                 }
             }

@@ -18,7 +18,7 @@ final class RowStream<T> {
 
     interface Route<T> {
         /// See [Request.Deliver].
-        CompletableFuture<Reply.Credit> deliver(int sequence, List<T> batches, boolean last);
+        CompletableFuture<Reply.Credit> deliver(int sequence, List<T> batches, long bytes, boolean last);
     }
 
     private final Route<T> route;
@@ -59,12 +59,13 @@ final class RowStream<T> {
 
     private CompletableFuture<?> deliver(boolean last) {
         List<T> batches = pending;
+        long bytes = pendingBytes;
         pending = new ArrayList<>();
         pendingBytes = 0;
         if (!wanted) {
             return CompletableFuture.completedFuture(null);
         }
-        return route.deliver(deliveries++, batches, last).whenComplete((credit, failure) -> {
+        return route.deliver(deliveries++, batches, bytes, last).whenComplete((credit, failure) -> {
             if (failure != null) {
                 cancellation.cancel(Calls.errorOf(failure));
             } else if (!credit.wanted()) {

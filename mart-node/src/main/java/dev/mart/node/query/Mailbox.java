@@ -1,10 +1,9 @@
 package dev.mart.node.query;
 
-import com.google.common.collect.Lists;
 import dev.mart.common.message.Reply;
 import dev.mart.common.message.Request;
 import dev.mart.engine.flow.Cancellation;
-import dev.mart.engine.spill.BatchCodec;
+import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.node.exchange.Inbox;
 import java.util.Map;
 import java.util.Optional;
@@ -19,12 +18,18 @@ final class Mailbox {
     /// Whether the request to run has come. Guarded by the lock of [Queries].
     boolean claimed;
 
+    private final MemoryBudget memory;
     private final Map<Integer, Inbox> inboxes = new ConcurrentHashMap<>();
     private volatile @Nullable QueryRun run;
 
+    /// `memory` is the process's and not the query's: rows on their way cannot spill to suit a query's own limit.
+    Mailbox(MemoryBudget memory) {
+        this.memory = memory;
+    }
+
     Inbox inbox(int exchange) {
         return inboxes.computeIfAbsent(exchange, _ -> {
-            Inbox inbox = new Inbox();
+            Inbox inbox = new Inbox(memory);
             cancellation.onCancel(_ -> inbox.close());
             return inbox;
         });
@@ -32,11 +37,7 @@ final class Mailbox {
 
     CompletableFuture<Reply.Credit> deliver(Request.Deliver delivery) {
         return inbox(delivery.exchange())
-                .accept(
-                        delivery.sender(),
-                        delivery.sequence(),
-                        Lists.transform(delivery.batches(), BatchCodec::decode),
-                        delivery.last());
+                .accept(delivery.sender(), delivery.sequence(), delivery.batches(), delivery.last());
     }
 
     void attach(QueryRun run) {

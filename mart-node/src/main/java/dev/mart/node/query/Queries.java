@@ -55,6 +55,7 @@ public final class Queries implements AutoCloseable {
             mailbox.attach(run);
             return run;
         } catch (RuntimeException | Error e) {
+            mailbox.cancellation.cancel(SqlError.from(e));
             forget(request.attempt());
             throw e;
         }
@@ -128,7 +129,7 @@ public final class Queries implements AutoCloseable {
     private synchronized Mailbox mailbox(UUID attempt, boolean claim) {
         Mailbox mailbox = mailboxes.get(attempt);
         if (mailbox == null) {
-            mailbox = new Mailbox();
+            mailbox = new Mailbox(resources.memory());
             if (closed || ended.contains(attempt)) {
                 mailbox.cancellation.cancel(stopped());
                 return mailbox;

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.mart.common.error.SqlError;
-import dev.mart.common.error.SqlState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
@@ -30,35 +26,34 @@ import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.Status;
+import org.rocksdb.WALRecoveryMode;
+import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/// An open RocksDB and its settings. It keeps callers out once closed, since a use after that would crash the JVM.
+/// An open RocksDB and its settings.
 final class Rocks implements AutoCloseable {
     /// RocksDB's memory is outside the heap: this much for unflushed writes, and as much again for its own cache.
     private static final long BUFFER_BYTES = 16 << 20;
     private static final int MAX_OPEN_FILES = 2048;
+    private static final long MAX_LOG_BYTES = 4 << 20;
 
-    interface Action<T extends @Nullable Object> {
-        T run(RocksDB db) throws RocksDBException, IOException;
-    }
+    /// Opening writes out what is in the log.
+    static final long BYTES_TO_OPEN = 4 * BUFFER_BYTES;
 
+    final RocksDB db;
     final ColumnFamilyHandle headers;
     /// The blocks of small segments.
     final ColumnFamilyHandle blocks;
     /// The blocks of large segments, one ingested file for each segment. Never compacted.
     final ColumnFamilyHandle bulk;
     final Options bulkFileOptions;
-    final WriteOptions synced;
     final IngestExternalFileOptions moveIn;
 
-    private final DataFolder folder;
-    private final RocksDB db;
+    private final WriteOptions synced;
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
-    private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+    private volatile @Nullable RocksDBException failedWrite;
 
-    Rocks(DataFolder folder) {
-        this.folder = folder;
+    Rocks(DataFolder folder) throws RocksDBException, IOException {
         try {
             loadLibrary(folder.scratch());
             DBOptions options = own(new DBOptions())
@@ -70,8 +65,10 @@ final class Rocks implements AutoCloseable {
                     .setAllowFAllocate(false)
                     .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                     .setKeepLogFileNum(2)
+                    .setMaxLogFileSize(MAX_LOG_BYTES)
                     // One damaged file must not stop the node: its segments are repaired from other replicas.
                     .setParanoidChecks(false)
+                    .setWalRecoveryMode(WALRecoveryMode.SkipAnyCorruptedRecords)
                     // Only a synced write then reaches the log, so a test can tell from the files that a write was
                     // synced.
                     .setManualWalFlush(true);
@@ -95,23 +92,28 @@ final class Rocks implements AutoCloseable {
             moveIn = own(new IngestExternalFileOptions()).setMoveFiles(true);
             folder.sync();
         } catch (RocksDBException | IOException e) {
-            owned.forEach(AbstractNativeReference::close);
-            throw failed(e);
+            close();
+            throw e;
         }
     }
 
-    <T extends @Nullable Object> T use(Action<T> action) {
-        inUse.readLock().lock();
-        try {
-            if (owned.isEmpty()) {
-                throw SqlError.of(SqlState.CONNECTION_FAILURE, "node %s is shutting down", folder.id());
-            }
-            return action.run(db);
-        } catch (RocksDBException | IOException e) {
-            throw failed(e);
-        } finally {
-            inUse.readLock().unlock();
+    /// Writes and syncs `batch`. A failure can leave half a record in the log, and RocksDB would go on to
+    /// acknowledge writes after it that the next start cannot read. So once one has failed, all do.
+    synchronized void commit(WriteBatch batch) throws RocksDBException {
+        RocksDBException earlier = failedWrite;
+        if (earlier != null) {
+            throw earlier;
         }
+        try {
+            db.write(synced, batch);
+        } catch (RocksDBException e) {
+            failedWrite = e;
+            throw e;
+        }
+    }
+
+    boolean hasFailedWrite() {
+        return failedWrite != null;
     }
 
     /// Blocks are encoded already, so compressing them would cost time for little.
@@ -119,24 +121,17 @@ final class Rocks implements AutoCloseable {
         return own(new ColumnFamilyOptions())
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setWriteBufferSize(BUFFER_BYTES)
-                .setTableFormatConfig(table);
+                .setTableFormatConfig(table)
+                // A damaged file cannot be compacted, and waiting for that would stop writes for good.
+                .setLevel0SlowdownWritesTrigger(Integer.MAX_VALUE / 2)
+                .setLevel0StopWritesTrigger(Integer.MAX_VALUE / 2)
+                .setSoftPendingCompactionBytesLimit(0)
+                .setHardPendingCompactionBytesLimit(0);
     }
 
     private <T extends AbstractNativeReference> T own(T resource) {
         owned.push(resource);
         return resource;
-    }
-
-    private SqlError failed(Exception cause) {
-        Status status = cause instanceof RocksDBException rocks ? rocks.getStatus() : null;
-        SqlState state = SqlState.IO_ERROR;
-        if (status != null && status.getCode() == Status.Code.Corruption) {
-            state = SqlState.DATA_CORRUPTED;
-        } else if (status != null && status.getSubCode() == Status.SubCode.NoSpace) {
-            state = SqlState.DISK_FULL;
-        }
-        return SqlError.of(state, "the segment store in \"%s\" failed: %s", folder, cause.getMessage())
-                .causedBy(cause);
     }
 
     /// Left to itself, RocksDB unpacks its library under a new name in the system's temporary folder, where each
@@ -150,12 +145,6 @@ final class Rocks implements AutoCloseable {
 
     @Override
     public void close() {
-        inUse.writeLock().lock();
-        try {
-            owned.forEach(AbstractNativeReference::close);
-            owned.clear();
-        } finally {
-            inUse.writeLock().unlock();
-        }
+        owned.forEach(AbstractNativeReference::close);
     }
 }

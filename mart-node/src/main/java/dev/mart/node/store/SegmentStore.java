@@ -17,7 +17,7 @@ import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.LiveFileMetaData;
-import org.rocksdb.RocksDB;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.SstFileWriter;
@@ -31,7 +31,7 @@ public final class SegmentStore implements AutoCloseable {
 
     private final DataFolder folder;
     private final long reservedBytes;
-    private final Rocks rocks;
+    private final GuardedRocks database;
     /// Held by whoever adds or removes a segment, so that two copies of it cannot cross.
     private final Striped<Lock> changing = Striped.lazyWeakLock(1 << 16);
 
@@ -39,11 +39,11 @@ public final class SegmentStore implements AutoCloseable {
     public SegmentStore(DataFolder folder, long reservedBytes) {
         this.folder = folder;
         this.reservedBytes = reservedBytes;
-        rocks = new Rocks(folder);
+        database = new GuardedRocks(folder);
         try {
             dropUnfinishedFiles();
         } catch (RuntimeException e) {
-            rocks.close();
+            database.close();
             throw e;
         }
     }
@@ -66,19 +66,26 @@ public final class SegmentStore implements AutoCloseable {
 
     /// A segment whose header cannot be read counts as missing, so that it is fetched again.
     public boolean contains(SegmentId id) {
-        return rocks.use(db -> db.keyExists(rocks.headers, SegmentKeys.header(id)));
+        try {
+            return header(id) != null;
+        } catch (SqlError e) {
+            if (e.state() != SqlState.DATA_CORRUPTED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     public byte @Nullable [] header(SegmentId id) {
-        return rocks.<byte @Nullable []>use(db -> db.get(rocks.headers, SegmentKeys.header(id)));
+        return database.<byte @Nullable []>read(rocks -> rocks.db.get(rocks.headers, SegmentKeys.header(id)));
     }
 
     /// Fails with XX001 if the block is not there.
     public byte[] block(SegmentId id, int column) {
         byte[] key = SegmentKeys.block(id, column);
-        return rocks.use(db -> {
-            byte[] block = db.get(rocks.bulk, key);
-            block = block != null ? block : db.get(rocks.blocks, key);
+        return database.read(rocks -> {
+            byte[] block = rocks.db.get(rocks.bulk, key);
+            block = block != null ? block : rocks.db.get(rocks.blocks, key);
             if (block == null) {
                 throw SqlError.of(SqlState.DATA_CORRUPTED, "segment %s has lost its block %d", id, column);
             }
@@ -87,9 +94,12 @@ public final class SegmentStore implements AutoCloseable {
     }
 
     public List<SegmentId> list() {
-        return rocks.use(db -> {
+        return database.read(rocks -> {
             List<SegmentId> ids = new ArrayList<>();
-            try (RocksIterator keys = db.newIterator(rocks.headers)) {
+            // Damage must not hide the sound segments. A garbled id does no harm: nothing needs it, so it is deleted.
+            try (ReadOptions unchecked =
+                            new ReadOptions().setVerifyChecksums(false).setFillCache(false);
+                    RocksIterator keys = rocks.db.newIterator(rocks.headers, unchecked)) {
                 for (keys.seekToFirst(); keys.isValid(); keys.next()) {
                     ids.add(SegmentKeys.segmentOf(keys.key()));
                 }
@@ -102,9 +112,9 @@ public final class SegmentStore implements AutoCloseable {
     public void delete(List<SegmentId> ids) {
         Locks.holding(
                 changing.bulkGet(ids),
-                () -> rocks.use(db -> {
+                () -> database.change(rocks -> {
                     try (WriteBatch batch = new WriteBatch();
-                            RocksIterator keys = db.newIterator(rocks.blocks)) {
+                            RocksIterator keys = rocks.db.newIterator(rocks.blocks)) {
                         for (SegmentId id : ids) {
                             batch.delete(rocks.headers, SegmentKeys.header(id));
                             for (keys.seek(SegmentKeys.block(id, 0));
@@ -114,25 +124,24 @@ public final class SegmentStore implements AutoCloseable {
                                 batch.delete(rocks.blocks, keys.key());
                             }
                         }
-                        db.write(rocks.synced, batch);
+                        rocks.commit(batch);
                     }
-                    dropFiles(db, ids);
-                    return ids;
+                    dropFiles(rocks, ids);
                 }));
     }
 
     /// The size of the store's tables, with the writes that have yet to reach one.
     public long storedBytes() {
-        return rocks.use(db -> db.getAggregatedLongProperty("rocksdb.live-sst-files-size")
-                + db.getAggregatedLongProperty("rocksdb.cur-size-all-mem-tables"));
+        return database.read(rocks -> rocks.db.getAggregatedLongProperty("rocksdb.live-sst-files-size")
+                + rocks.db.getAggregatedLongProperty("rocksdb.cur-size-all-mem-tables"));
     }
 
     private void put(List<SegmentData> segments) {
         if (segments.isEmpty()) {
             return;
         }
-        rocks.use(db -> {
-            ingest(db, segments.stream().filter(SegmentStore::isBulk).toList());
+        database.change(rocks -> {
+            ingest(rocks, segments.stream().filter(SegmentStore::isBulk).toList());
             try (WriteBatch batch = new WriteBatch()) {
                 for (SegmentData segment : segments) {
                     for (int column = 0;
@@ -145,9 +154,8 @@ public final class SegmentStore implements AutoCloseable {
                     }
                     batch.put(rocks.headers, SegmentKeys.header(segment.id()), segment.header());
                 }
-                db.write(rocks.synced, batch);
+                rocks.commit(batch);
             }
-            return segments;
         });
     }
 
@@ -155,7 +163,7 @@ public final class SegmentStore implements AutoCloseable {
         return segment.bytes() >= BULK_BYTES;
     }
 
-    private void ingest(RocksDB db, List<SegmentData> segments) throws RocksDBException, IOException {
+    private void ingest(Rocks rocks, List<SegmentData> segments) throws RocksDBException, IOException {
         if (segments.isEmpty()) {
             return;
         }
@@ -174,8 +182,8 @@ public final class SegmentStore implements AutoCloseable {
                 }
             }
             // With no earlier copy to overlap, each file goes to the last level, from where it can be dropped.
-            dropFiles(db, Lists.transform(segments, SegmentData::id));
-            db.ingestExternalFile(rocks.bulk, Lists.transform(files, Path::toString), rocks.moveIn);
+            dropFiles(rocks, Lists.transform(segments, SegmentData::id));
+            rocks.db.ingestExternalFile(rocks.bulk, Lists.transform(files, Path::toString), rocks.moveIn);
         } finally {
             for (Path file : files) {
                 Files.deleteIfExists(file);
@@ -183,22 +191,22 @@ public final class SegmentStore implements AutoCloseable {
         }
     }
 
-    private void dropFiles(RocksDB db, List<SegmentId> ids) throws RocksDBException {
+    private void dropFiles(Rocks rocks, List<SegmentId> ids) throws RocksDBException {
         List<byte[]> ranges = new ArrayList<>();
         for (SegmentId id : ids) {
             ranges.add(SegmentKeys.block(id, 0));
             ranges.add(SegmentKeys.afterBlocks(id));
         }
         if (!ranges.isEmpty()) {
-            db.deleteFilesInRanges(rocks.bulk, ranges, true);
+            rocks.db.deleteFilesInRanges(rocks.bulk, ranges, true);
         }
     }
 
     /// Drops the files that a crash left without a header. One whose header is only unreadable stays.
     private void dropUnfinishedFiles() {
-        rocks.use(db -> {
+        database.change(rocks -> {
             List<SegmentId> unfinished = new ArrayList<>();
-            for (LiveFileMetaData file : db.getLiveFilesMetaData()) {
+            for (LiveFileMetaData file : rocks.db.getLiveFilesMetaData()) {
                 if (Arrays.equals(file.columnFamilyName(), rocks.bulk.getName())) {
                     SegmentId id = SegmentKeys.segmentOf(file.smallestKey());
                     if (isSurelyAbsent(id)) {
@@ -206,8 +214,7 @@ public final class SegmentStore implements AutoCloseable {
                     }
                 }
             }
-            dropFiles(db, unfinished);
-            return unfinished;
+            dropFiles(rocks, unfinished);
         });
     }
 
@@ -231,6 +238,6 @@ public final class SegmentStore implements AutoCloseable {
 
     @Override
     public void close() {
-        rocks.close();
+        database.close();
     }
 }

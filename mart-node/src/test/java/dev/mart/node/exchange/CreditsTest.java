@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -54,7 +53,7 @@ class CreditsTest {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
 
     CreditsTest(@TempDir Path spill) {
-        workspace = new Workspace(new MemoryBudget(0), 2, 2048, spill, cancellation);
+        workspace = new Workspace(new MemoryBudget(8 << 20), 2, 2048, spill, cancellation);
     }
 
     @AfterEach
@@ -81,11 +80,13 @@ class CreditsTest {
         Flow flow = new Flow();
         flow.awaitBlockedSender();
         assertThat(flow.sent.get()).isLessThan(BATCHES / 4);
+        assertThat(workspace.memory().usedBytes()).isPositive();
 
         flow.readers.get(0).run(() -> _ -> false);
         flow.readers.get(1).close();
 
         flow.done.get();
+        assertThat(workspace.memory().usedBytes()).isZero();
         assertThat(flow.sent.get()).isLessThan(BATCHES / 2);
     }
 
@@ -109,8 +110,8 @@ class CreditsTest {
 
     @Test
     void aStreamThatLostADeliveryCannotEnd() {
-        Inbox inbox = new Inbox();
-        var _ = inbox.accept(1, 0, List.of(BATCH), false);
+        Inbox inbox = new Inbox(workspace.memory());
+        var _ = inbox.accept(1, 0, List.of(BatchCodec.encode(BATCH)), false);
 
         assertThat(inbox.accept(1, 2, List.of(), true)).isCompletedExceptionally();
         assertThat(inbox.poll()).isNotNull();
@@ -119,7 +120,7 @@ class CreditsTest {
 
     /// One exchange, from a sender on node 0 to a reader on each of nodes 0 and 1.
     private final class Flow implements ExchangeWriter.Destinations {
-        final List<Inbox> inboxes = List.of(new Inbox(), new Inbox());
+        final List<Inbox> inboxes = List.of(new Inbox(workspace.memory()), new Inbox(workspace.memory()));
         final List<ExchangeReader> readers = IntStream.range(0, 2)
                 .mapToObj(node ->
                         new ExchangeReader(BROADCAST, inboxes.get(node), 1, workspace, inboxes.get(1 - node)::unblock))
@@ -159,7 +160,7 @@ class CreditsTest {
 
         @Override
         public CompletableFuture<Reply.Credit> deliver(int node, int sequence, List<byte[]> batches, boolean last) {
-            return inboxes.get(node).accept(0, sequence, Lists.transform(batches, BatchCodec::decode), last);
+            return inboxes.get(node).accept(0, sequence, batches, last);
         }
     }
 }

@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class SegmentStoreTest {
@@ -82,15 +85,40 @@ class SegmentStoreTest {
     void aFileThatACrashLeftWithoutItsHeaderIsDroppedAtStart() {
         store.write(List.of(large));
         store.close();
-        try (Rocks rocks = new Rocks(folder)) {
-            rocks.use(db -> {
-                db.delete(rocks.headers, rocks.synced, SegmentKeys.header(large.id()));
-                return db;
-            });
+        try (GuardedRocks database = new GuardedRocks(folder)) {
+            database.change(rocks -> rocks.db.delete(rocks.headers, SegmentKeys.header(large.id())));
         }
         store = new SegmentStore(folder, 0);
 
         assertThat(store.storedBytes()).isLessThan(large.bytes());
+    }
+
+    @Test
+    void damageToTheTablesOfSmallSegmentsStopsNeitherWritesNorListing() throws IOException {
+        List<SegmentData> many = IntStream.range(0, 500)
+                .mapToObj(_ -> TestSegments.of(TestSegments.SMALL))
+                .toList();
+        store.write(many);
+        reopen();
+        for (Path file : files(".sst")) {
+            byte[] bytes = Files.readAllBytes(file);
+            bytes[60] ^= 1; // In the first value.
+            Files.write(file, bytes);
+        }
+        // Each start makes another table, and the fourth sets off a compaction that fails.
+        for (int start = 0; start < 5; start++) {
+            reopen();
+            store.write(List.of(
+                    TestSegments.of(new SegmentId(new UUID(start, 0), 0, 0), TestSegments.SMALL),
+                    TestSegments.of(new SegmentId(new UUID(~start, 0), 0, 0), TestSegments.SMALL)));
+        }
+        assertThat(store.list()).hasSize(510);
+
+        List<SegmentData> unreadable =
+                many.stream().filter(segment -> !store.contains(segment.id())).toList();
+        assertThat(unreadable).isNotEmpty();
+        store.write(unreadable);
+        unreadable.forEach(segment -> assertHolds(store, segment));
     }
 
     @Test
@@ -105,6 +133,23 @@ class SegmentStoreTest {
         assertHolds(store, small);
         store.delete(List.of(small.id()));
         assertThat(store.list()).isEmpty();
+    }
+
+    @Test
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    void writesAfterOneThatTheDiskCutShortSurviveARestart() {
+        SegmentData refused = TestSegments.of(10_000);
+        List<SegmentData> later = List.of(TestSegments.of(1_000), TestSegments.of(10_000), large);
+        store.write(List.of(small));
+        try (var _ = new FileSizeLimit(50_000)) {
+            assertThrows(SqlError.class, () -> store.write(List.of(refused)));
+        }
+        later.forEach(segment -> store.write(List.of(segment)));
+        reopen();
+
+        assertHolds(store, small);
+        later.forEach(segment -> assertHolds(store, segment));
+        assertThat(store.contains(refused.id())).isFalse();
     }
 
     @Test
@@ -138,6 +183,11 @@ class SegmentStoreTest {
                 .endsWith(0, 0, 0, 7)
                 .hasSize(28);
         assertThat(SegmentKeys.segmentOf(SegmentKeys.block(id, 7))).isEqualTo(id);
+    }
+
+    private void reopen() {
+        store.close();
+        store = new SegmentStore(folder, 0);
     }
 
     private List<Path> files(String suffix) throws IOException {

@@ -12,6 +12,7 @@ import dev.mart.common.plan.Scan;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.flow.Sink;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -137,8 +138,11 @@ public final class Execution {
     }
 
     private List<Peer> usableWorkers(Topology topology) {
+        Set<UUID> suspects = scheduler.knowledge.suspects();
         return topology.liveWorkers().stream()
                 .filter(worker -> !unreachable.contains(worker.id()))
+                // Missing segments are sought in this order.
+                .sorted(Comparator.comparing(worker -> suspects.contains(worker.id())))
                 .toList();
     }
 

@@ -59,6 +59,10 @@ final class WorkerKnowledge {
         suspects.putIfAbsent(worker, CompletableFuture.completedFuture(null));
     }
 
+    Set<UUID> suspects() {
+        return Set.copyOf(suspects.keySet());
+    }
+
     boolean isSuspect(UUID worker) {
         return suspects.containsKey(worker);
     }
