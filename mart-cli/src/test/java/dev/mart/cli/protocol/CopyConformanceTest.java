@@ -152,6 +152,15 @@ class CopyConformanceTest extends ConformanceSuite {
                     "COPY (SELECT a, b FROM t ORDER BY a) TO STDOUT " + options,
                     "COPY (SELECT a FROM t ORDER BY a) TO STDOUT " + options);
         }
+        for (String options : List.of(
+                "",
+                "CSV",
+                "(DELIMITER '-')",
+                "(FORMAT csv, DELIMITER '.')",
+                "(FORMAT csv, NULL '7')",
+                "(FORMAT csv, FORCE_QUOTE (n))")) {
+            both.run("COPY (SELECT 7 AS n, -1.5, date '2024-01-02', true, NULL::integer) TO STDOUT " + options);
+        }
         both.run("COPY (SELECT '€') TO STDOUT (ENCODING 'latin1')");
     }
 

@@ -23,6 +23,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class RestApiTest {
     @RegisterExtension
@@ -104,6 +106,29 @@ class RestApiTest {
         }
         CLUSTER.assertQuery("SELECT count(*) FROM t").containsExactly("1000");
         call(409, "DELETE", "/nodes/" + nodes.worker(0).id(), null);
+    }
+
+    @Test
+    void tablesShowTheirSizeSkewAndHolders() throws Exception {
+        CLUSTER.execute("CREATE DIMENSION TABLE d (n integer); INSERT INTO d VALUES (1)");
+        CLUSTER.execute("CREATE TABLE f (n integer) FRAGMENT BY (n); INSERT INTO f VALUES (1), (1)");
+        JsonNode tables = call(200, "GET", "/tables", null);
+        assertThat(tables.findValuesAsText("rows")).containsExactly("1", "2");
+        assertThat(tables.at("/0/holders").toString())
+                .contains(":" + CLUSTER.nodes().worker(0).port());
+        assertThat(tables.at("/1/skew").asDouble()).isEqualTo(32);
+    }
+
+    @Test
+    void aBackupIsRestored(@TempDir Path folder) throws Exception {
+        CLUSTER.execute("CREATE TABLE t AS SELECT 7 AS n");
+        Map<String, String> body = Map.of("folder", folder.toString());
+        call(404, "POST", "/restore", body);
+        assertThat(call(200, "POST", "/backup", body).path("rows").asInt()).isOne();
+        call(409, "POST", "/restore", body);
+        CLUSTER.dropEverything();
+        call(200, "POST", "/restore", body);
+        CLUSTER.assertQuery("SELECT n FROM t").containsExactly("7");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.mart.server.copy;
 
 import dev.mart.common.type.Column;
+import dev.mart.common.type.Layout;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.value.ByteOutput;
 import dev.mart.engine.value.TextOutput;
@@ -8,7 +9,9 @@ import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Vector;
 import java.time.ZoneId;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Writes the rows of one COPY TO STDOUT, a line at a time.
 public final class CopyWriter implements Sink {
@@ -17,7 +20,11 @@ public final class CopyWriter implements Sink {
 
     private final CopyFormat format;
     private final CopyTarget target;
-    private final List<TextOutput> outputs;
+    private final TextOutput[] outputs;
+
+    /// The fields whose values can never need a quote or an escape.
+    private final BitSet plain = new BitSet();
+
     private final ByteOutput value = new ByteOutput();
     private final ByteOutput line = new ByteOutput();
     private long rows;
@@ -28,7 +35,15 @@ public final class CopyWriter implements Sink {
         this.target = target;
         outputs = columns.stream()
                 .map(column -> TextOutput.of(column.type(), zone))
-                .toList();
+                .toArray(TextOutput[]::new);
+        if (isPunctuation(format.delimiter())
+                && isPunctuation(format.quote())
+                && (!format.csv() || format.nullText().length == 0)) {
+            IntStream.range(0, columns.size())
+                    .filter(i -> columns.get(i).type().layout() != Layout.TEXT)
+                    .forEach(plain::set);
+            plain.andNot(format.forceQuote());
+        }
         if (format.header() != CopyFormat.Header.NONE) {
             for (int i = 0; i < columns.size(); i++) {
                 startField(i);
@@ -47,8 +62,10 @@ public final class CopyWriter implements Sink {
                 startField(i);
                 if (columns[i].isNull(row)) {
                     line.write(format.nullText(), 0, format.nullText().length);
+                } else if (plain.get(i)) {
+                    outputs[i].write(columns[i], row, line);
                 } else {
-                    outputs.get(i).write(columns[i], row, value);
+                    outputs[i].write(columns[i], row, value);
                     writeValue(format.forceQuote().get(i));
                 }
             }
@@ -60,6 +77,11 @@ public final class CopyWriter implements Sink {
 
     public long rows() {
         return rows;
+    }
+
+    /// Whether the character is one of the usual ones that only text can hold.
+    private static boolean isPunctuation(byte character) {
+        return ",;|\t\"'".indexOf(character) >= 0;
     }
 
     private void startField(int field) {
@@ -110,7 +132,7 @@ public final class CopyWriter implements Sink {
             }
         }
         return format.isNullText(bytes, 0, size)
-                || (outputs.size() == 1 && size == 2 && Lines.isEndMarker(bytes, 0, size));
+                || (outputs.length == 1 && size == 2 && Lines.isEndMarker(bytes, 0, size));
     }
 
     private void writeQuoted(byte[] bytes, int size) {

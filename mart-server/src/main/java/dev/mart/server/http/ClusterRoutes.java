@@ -33,6 +33,7 @@ final class ClusterRoutes {
                         HttpMethod.DELETE,
                         Route.API + "/nodes/{node}",
                         request -> ApiResponse.accepted(database.membership().drain(request.path("node")))),
+                new Route(HttpMethod.GET, Route.API + "/tables", _ -> ApiResponse.ok(database.tables())),
                 new Route(
                         HttpMethod.POST,
                         Route.API + "/backup",

@@ -6,6 +6,7 @@ import dev.mart.server.session.Prepared;
 import dev.mart.server.session.Severity;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.DuplexChannel;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -13,10 +14,11 @@ import java.nio.ByteOrder;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/// Writes the server's messages. At most one buffer is on its way to the socket while the next is filled, so a
-/// client that reads slowly slows the query down. One thread uses it at a time.
+/// Writes the server's messages. It waits while too many are on their way to the socket, so a client that reads
+/// slowly slows the query down. One thread uses it at a time.
 final class Outbox {
-    private static final int FLUSH_BYTES = 64 << 10;
+    private static final int FLUSH_BYTES = 128 << 10;
+    private static final int MAX_UNSENT_BYTES = 1 << 20;
     private static final int LINGER_SECONDS = 5;
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
@@ -32,6 +34,7 @@ final class Outbox {
         this.channel = channel;
         this.inbox = inbox;
         lastWrite = channel.newSucceededFuture();
+        channel.config().setWriteBufferWaterMark(new WriteBufferWaterMark(MAX_UNSENT_BYTES / 2, MAX_UNSENT_BYTES));
     }
 
     /// Starts a message, whose body the caller writes before it calls [#end]. One that was not ended is dropped.
@@ -115,14 +118,14 @@ final class Outbox {
     }
 
     private void flush(Runnable check) {
-        while (!lastWrite.awaitUninterruptibly(Inbox.POLL_MILLIS)) {
+        while (!channel.isWritable() && !lastWrite.awaitUninterruptibly(Inbox.POLL_MILLIS)) {
             check.run();
             SqlError endReason = inbox.endReason();
             if (endReason != null) {
                 throw endReason;
             }
         }
-        if (!lastWrite.isSuccess()) {
+        if (!channel.isActive()) {
             throw inbox.end(Inbox.lost());
         }
         write();
@@ -145,7 +148,7 @@ final class Outbox {
             lastWrite =
                     channel.writeAndFlush(channel.alloc().ioBuffer(out.size()).writeBytes(out.bytes(), 0, out.size()));
             out.clear();
-            if (out.bytes().length > 4 * FLUSH_BYTES) {
+            if (out.bytes().length > 2 * FLUSH_BYTES) {
                 out = new ByteOutput();
             }
         }

@@ -60,6 +60,14 @@ paths:
       responses:
         "202": { $ref: "#/components/responses/Node" }
         default: { $ref: "#/components/responses/Problem" }
+  /api/v1/tables:
+    get:
+      summary: List the tables
+      responses:
+        "200":
+          description: The tables, in the order of their names
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Table" } } } }
+        default: { $ref: "#/components/responses/Problem" }
   /api/v1/queries:
     get:
       summary: List the running statements and the last 1,000, newest first
@@ -198,6 +206,19 @@ components:
             fetchedSegments: { type: integer }
             servedSegmentBytes: { type: integer }
             repairedSegments: { type: integer }
+    Table:
+      type: object
+      properties:
+        schema: { type: string }
+        name: { type: string }
+        dimension: { type: boolean }
+        rows: { type: integer }
+        bytes: { type: integer, description: The size of one copy }
+        parts: { type: integer }
+        fragmentBytes: { type: array, items: { type: integer } }
+        skew: { type: number, description: The largest fragment's size over the mean }
+        version: { type: string, description: Changes with each write and each compaction }
+        holders: { type: array, items: { type: string }, description: The nodes that have all of a dimension's version }
     QueryState: { enum: [running, finished, failed] }
     Query:
       type: object
