@@ -38,6 +38,7 @@ final class Client implements AutoCloseable {
     private final AtomicReference<Tally> tally = new AtomicReference<>(Tally.NONE);
     private final Stopwatch waiting = Stopwatch.createStarted();
     private final Thread thread = Thread.ofVirtual().unstarted(this::run);
+    private volatile long hurryUntilNanos = System.nanoTime();
 
     Client(DataSource source, Work work, Consumer<Exception> onFailure) {
         this.source = source;
@@ -56,7 +57,9 @@ final class Client implements AutoCloseable {
                     work.run(connection);
                     tally.accumulateAndGet(new Tally(0, waiting.elapsed()), Tally::and);
                     successes.incrementAndGet();
-                    rest();
+                    if (System.nanoTime() - hurryUntilNanos > 0) {
+                        rest();
+                    }
                     waiting.reset().start();
                 }
             } catch (SQLException | IOException | RuntimeException e) {
@@ -75,6 +78,11 @@ final class Client implements AutoCloseable {
         } catch (InterruptedException _) {
             thread.interrupt();
         }
+    }
+
+    /// Works without a rest for a while.
+    void hurry(Duration span) {
+        hurryUntilNanos = System.nanoTime() + span.toNanos();
     }
 
     long successes() {

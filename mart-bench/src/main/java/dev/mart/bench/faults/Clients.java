@@ -27,6 +27,7 @@ import org.postgresql.PGConnection;
 /// contradict the [Ledger].
 final class Clients implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration HURRY = Duration.ofSeconds(1);
     /// The SQLSTATE classes of lost connections, rolled-back transactions, nodes that stop or stand by, and lost nodes.
     private static final Set<String> EXCUSED = Set.of("08", "40", "57", "58");
 
@@ -82,6 +83,12 @@ final class Clients implements AutoCloseable {
         if (EXCUSED.stream().noneMatch(state::startsWith)) {
             violations.add("a statement failed in a way that no fault explains: " + lastFailure);
         }
+    }
+
+    /// Returns at a moment when every client is in the midst of a statement, and will go on without a rest for a while.
+    void hurry() throws IOException, InterruptedException {
+        all().forEach(client -> client.hurry(HURRY));
+        awaitProgress();
     }
 
     /// Waits until each client has finished a piece of work that it began after this call.

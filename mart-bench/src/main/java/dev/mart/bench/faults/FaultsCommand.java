@@ -80,7 +80,7 @@ public final class FaultsCommand implements Callable<Integer> {
             testbed.start();
             try (Clients clients = new Clients(testbed.dataSource())) {
                 try {
-                    report(run(testbed, clients));
+                    run(testbed, clients);
                 } finally {
                     clients.violations().stream()
                             .distinct()
@@ -97,14 +97,15 @@ public final class FaultsCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Map<Fault, Outcome> run(Testbed testbed, Clients clients) throws IOException, InterruptedException {
+    private void run(Testbed testbed, Clients clients) throws IOException, InterruptedException {
         RandomGenerator random = new SplittableRandom(seed);
         Saboteur saboteur = new Saboteur(testbed, clients, new SplittableRandom(random.nextLong()));
         Map<Fault, Outcome> outcomes = new EnumMap<>(Fault.class);
         List<Fault> deck = new ArrayList<>();
         clients.awaitProgress();
         // The first statements pay for a cold start, which is no fault's doing.
-        var _ = new Outcome(0, clients.takeReads(), clients.takeWrites());
+        clients.takeReads();
+        clients.takeWrites();
         for (int number = 1; number <= faults && clients.violations().isEmpty(); number++) {
             if (deck.isEmpty()) {
                 deck.addAll(kinds);
@@ -117,7 +118,10 @@ public final class FaultsCommand implements Callable<Integer> {
             out().printf("%-12s %s%n", victim, outcome.cells());
             outcomes.merge(fault, outcome, Outcome::and);
         }
-        return outcomes;
+        report(outcomes);
+        if (outcomes.containsKey(Fault.FLIP_BYTES)) {
+            out().printf("%nQueries met %d damaged segments, which were repaired.%n", saboteur.repairedSegments());
+        }
     }
 
     private void report(Map<Fault, Outcome> outcomes) {

@@ -25,6 +25,7 @@ final class Saboteur {
     private final Testbed testbed;
     private final Clients clients;
     private final RandomGenerator random;
+    private long repairedSegments;
 
     Saboteur(Testbed testbed, Clients clients, RandomGenerator random) {
         this.testbed = testbed;
@@ -37,23 +38,30 @@ final class Saboteur {
         Host worker = oneOf(testbed.workers());
         NodeProcess zooKeeper = oneOf(testbed.zooKeepers());
         Duration stall = Duration.ofMillis(random.nextInt(LONGEST_STALL_MILLIS));
+        Host leader = testbed.leader();
+        clients.hurry();
         NodeProcess victim = switch (fault) {
             case KILL_WORKER -> kill(worker.node());
-            case KILL_LEADER -> kill(testbed.leader().node());
+            case KILL_LEADER -> kill(leader.node());
             case KILL_ZOOKEEPER -> kill(zooKeeper);
             case PAUSE_WORKER -> pause(worker.node(), stall);
-            case PAUSE_LEADER -> pause(testbed.leader().node(), stall);
+            case PAUSE_LEADER -> pause(leader.node(), stall);
             case PAUSE_ZOOKEEPER -> pause(zooKeeper, stall);
             case CUT_OFF_WORKER -> cutOff(worker, stall);
-            case CUT_OFF_LEADER -> cutOff(testbed.leader(), stall);
+            case CUT_OFF_LEADER -> cutOff(leader, stall);
             case WIPE_WORKER -> wipe(worker);
-            case WIPE_LEADER -> wipeNamingNode(testbed.leader().node());
+            case WIPE_LEADER -> wipeNamingNode(leader.node());
             case FLIP_BYTES -> flipBytes(worker);
             case DRAIN_AND_ADD -> drainAndAdd(worker);
         };
         testbed.awaitSettled();
         clients.awaitProgress();
         return victim.toString();
+    }
+
+    /// How many damaged segments the workers came upon and repaired, which shows that the flipped bits were read.
+    long repairedSegments() {
+        return repairedSegments;
     }
 
     /// The rest of the cluster must serve reads and writes before the node comes back.
@@ -80,7 +88,7 @@ final class Saboteur {
 
     /// The worker comes back empty, and so under a new id. Removing the old id has its copies made again.
     private NodeProcess wipe(Host worker) throws IOException, InterruptedException {
-        String oldId = idOf(worker);
+        String oldId = find(worker).id();
         killAndEmpty(worker.node());
         worker.node().restart();
         testbed.awaitNodes(
@@ -124,6 +132,7 @@ final class Saboteur {
             Files.write(file, bytes);
         }
         restartAndSettle(worker.node());
+        repairedSegments += find(worker).repairedSegments();
         drain(worker);
         killAndEmpty(worker.node());
         worker.node().restart();
@@ -144,7 +153,7 @@ final class Saboteur {
     }
 
     private void drain(Host worker) throws IOException, InterruptedException {
-        String id = idOf(worker);
+        String id = find(worker).id();
         testbed.admin().remove(id);
         testbed.awaitNodes(
                 "the drain to end",
@@ -152,10 +161,9 @@ final class Saboteur {
                         .anyMatch(node -> node.id().equals(id) && node.state().equals("waiting")));
     }
 
-    private String idOf(Host worker) throws IOException, InterruptedException {
+    private Node find(Host worker) throws IOException, InterruptedException {
         return testbed.admin().nodes().stream()
                 .filter(node -> node.address().equals(worker.address()))
-                .map(Node::id)
                 .collect(MoreCollectors.onlyElement());
     }
 
