@@ -9,7 +9,13 @@ public final class BatchBuilder {
     private int size;
 
     public BatchBuilder(List<SqlType> types) {
-        columns = types.stream().map(type -> VectorBuilder.of(type.layout(), 0)).toList();
+        this(types, 0);
+    }
+
+    public BatchBuilder(List<SqlType> types, int expectedRows) {
+        columns = types.stream()
+                .map(type -> VectorBuilder.of(type.layout(), expectedRows))
+                .toList();
     }
 
     public void append(Batch batch) {

@@ -1,5 +1,6 @@
 package dev.mart.server.write;
 
+import com.google.common.math.IntMath;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
@@ -19,6 +20,7 @@ final class RowBuffer {
     /// The bytes in all the buffers of a part.
     private final AtomicLong totalBytes;
     private @Nullable BatchBuilder rows;
+    private boolean lastWasFull;
     private volatile long bytes;
 
     RowBuffer(List<SqlType> types, AtomicLong totalBytes) {
@@ -30,7 +32,7 @@ final class RowBuffer {
     synchronized List<BatchBuilder> add(Batch batch) {
         List<BatchBuilder> complete = new ArrayList<>(0);
         for (int from = 0; from < batch.size(); ) {
-            BatchBuilder builder = rows == null ? new BatchBuilder(types) : rows;
+            BatchBuilder builder = rows == null ? new BatchBuilder(types, capacityFor(batch.size() - from)) : rows;
             rows = builder;
             int to = Math.min(batch.size(), from + Segments.MAX_ROWS - builder.size());
             builder.append(batch.slice(from, to));
@@ -46,6 +48,7 @@ final class RowBuffer {
     /// Empties the buffer.
     synchronized Optional<BatchBuilder> take() {
         Optional<BatchBuilder> taken = Optional.ofNullable(rows);
+        lastWasFull = rows != null && rows.size() == Segments.MAX_ROWS;
         rows = null;
         resize(0);
         return taken;
@@ -53,6 +56,12 @@ final class RowBuffer {
 
     long bytes() {
         return bytes;
+    }
+
+    /// A long load fills one segment after another, which then need neither grow nor be cut to size. Before that, a
+    /// power of two doubles to just a segment's size.
+    private int capacityFor(int firstRows) {
+        return lastWasFull ? Segments.MAX_ROWS : IntMath.ceilingPowerOfTwo(Math.min(firstRows, Segments.MAX_ROWS));
     }
 
     private void resize(long newBytes) {
