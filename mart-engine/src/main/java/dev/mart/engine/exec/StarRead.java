@@ -26,8 +26,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/// A star join as one scan of aligned segments: each column that a dimension gives is an attribute, and each condition
-/// on a dimension is a filter on one.
+/// A star join as one scan of aligned segments: each column that a dimension gives is an attribute, and each
+/// condition on a dimension is a filter on one.
 final class StarRead {
     private final StarShape shape;
     private final Task task;
@@ -89,6 +89,10 @@ final class StarRead {
 
     private boolean addFilters(int index) {
         StarShape.LookUp lookUp = shape.lookUps().get(index);
+        if (!task.inputs().dimension(lookUp.dimension().scan()).isUniqueOn(lookUp.dimensionKeys())) {
+            // Even a dimension that gives no column repeats the rows that match it twice.
+            return false;
+        }
         int first = (index + 1) * StarShape.WIDTH;
         Map<Integer, List<Expression>> conditions = new HashMap<>();
         for (Expression condition :
