@@ -1,5 +1,6 @@
 package dev.mart.server.planner.algebra;
 
+import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.And;
@@ -16,6 +17,7 @@ import dev.mart.common.plan.Expression.When;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
+import dev.mart.engine.expression.ConstantFolder;
 import dev.mart.engine.function.Functions;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -55,6 +57,16 @@ public final class Conditions {
         return conditions.isEmpty()
                 ? value
                 : new Case(List.of(new When(Expressions.allOf(conditions), value)), otherwise, value.type());
+    }
+
+    /// `expression` as the engine will see it, with the parameters put in and constants computed. Whether an
+    /// error in one of those counts is for the run to decide.
+    public static Expression folded(Expression expression, List<Value> parameters) {
+        try {
+            return ConstantFolder.fold(expression, parameters);
+        } catch (SqlError _) {
+            return expression;
+        }
     }
 
     public static boolean readsColumns(Expression expression) {

@@ -1,5 +1,6 @@
 /// Owns what every pass of the planner needs: building plans, tidying conditions, and following a column to its
-/// source. May import the plan and catalog records and `dev.mart.engine.function`, and nothing else of the planner's.
+/// source. May import the plan and catalog records and the engine's functions and folding, and nothing of the
+/// planner's.
 @NullMarked
 package dev.mart.server.planner.algebra;
 

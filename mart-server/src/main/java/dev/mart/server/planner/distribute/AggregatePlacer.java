@@ -72,13 +72,14 @@ final class AggregatePlacer {
                 new Aggregate(grouped.node(), keys, calls), grouped.spread().select(keys));
     }
 
-    /// Whether grouping before the exchange would leave almost as many rows as there were.
+    /// Whether grouping a table's rows before the exchange would leave almost as many as there were.
     private boolean isNearlyUnique(PlanNode input, List<Integer> keys) {
         Estimate estimate = estimator.of(input);
-        return estimate.rows() > MANY_GROUPS
+        return Nodes.scanOf(input).isPresent()
+                && estimate.rows() > MANY_GROUPS
                 && keys.stream()
                         .map(estimate.columns()::get)
-                        .anyMatch(key -> key.distinct() > key.population() / 2 && key.distinct() > estimate.rows() / 2);
+                        .anyMatch(key -> key.distinct() > Math.max(key.population(), estimate.rows()) / 2);
     }
 
     /// Whether there are DISTINCT calls, and all of them count or sum the same column.

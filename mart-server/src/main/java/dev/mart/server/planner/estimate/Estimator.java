@@ -1,13 +1,11 @@
 package dev.mart.server.planner.estimate;
 
 import dev.mart.common.catalog.Catalog;
-import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
-import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
@@ -22,14 +20,13 @@ import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
 import dev.mart.common.type.Value;
-import dev.mart.engine.expression.ConstantFolder;
+import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /// Estimates the nodes of logical and physical plans for one statement's parameters, and remembers its answers.
@@ -61,18 +58,7 @@ public final class Estimator {
 
     /// The share of rows like `input` for which `condition` is true.
     public double share(Estimate input, Expression condition) {
-        return Selectivity.of(input, condition, parameters);
-    }
-
-    /// The value of `expression`, if it is known before the query runs.
-    static Optional<Value> valueOf(Expression expression, List<Value> parameters) {
-        try {
-            return ConstantFolder.fold(expression, parameters) instanceof Constant constant
-                    ? Optional.of(constant.value())
-                    : Optional.empty();
-        } catch (SqlError _) {
-            return Optional.empty(); // Whether the error counts is for the run to decide.
-        }
+        return Selectivity.of(input, Conditions.folded(condition, parameters));
     }
 
     private Estimate compute(PlanNode node) {
@@ -84,14 +70,20 @@ public final class Estimator {
                         scan.ordinals().stream().map(table.columns()::get).toList());
             }
             case Values values -> extend(List.of(), node, values.rows().size());
-            case Filter filter -> Selectivity.filter(of(filter.input()), filter.condition(), parameters);
+            case Filter filter ->
+                Selectivity.filter(of(filter.input()), Conditions.folded(filter.condition(), parameters));
             case Project(var input, var expressions, var _) ->
                 new Estimate(
                         rows(input), expressions.stream().map(of(input)::of).toList());
             case Join join -> join(join);
-            case Aggregate(var input, var keys, var _) -> {
+            case Aggregate(var input, var keys, var calls) -> {
                 double groups = of(input).groups(keys);
-                yield extend(keys.stream().map(of(input).columns()::get).toList(), node, groups);
+                // Many groups have the same count or total.
+                List<ColumnEstimate> results = Collections.nCopies(
+                        calls.size(), new ColumnEstimate(Math.sqrt(groups), groups, 0, Double.NaN, Double.NaN));
+                yield new Estimate(
+                        groups,
+                        Nodes.concat(keys.stream().map(of(input).columns()::get).toList(), results));
             }
             case Sort _, Exchange _ -> of(node.inputs().getFirst());
             case Limit limit -> {
@@ -170,6 +162,6 @@ public final class Estimator {
     }
 
     private double numberOf(Expression expression) {
-        return valueOf(expression, parameters).map(Ranges::numberOf).orElse(Double.NaN);
+        return Ranges.numberOf(Conditions.folded(expression, parameters));
     }
 }

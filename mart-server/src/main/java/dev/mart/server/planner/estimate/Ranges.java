@@ -1,6 +1,8 @@
 package dev.mart.server.planner.estimate;
 
 import dev.mart.common.plan.ComparisonOperator;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
@@ -18,9 +20,10 @@ final class Ranges {
         return first.kind() == second.kind() || (isNumber(first) && isNumber(second));
     }
 
-    /// The value as statistics hold it, or NaN if they hold nothing of its kind.
-    static double numberOf(Value value) {
-        return switch (value) {
+    /// The value of a constant as statistics hold it. It is NaN for anything else, and for a type that they have no
+    /// range for.
+    static double numberOf(Expression folded) {
+        return switch (folded instanceof Constant constant ? constant.value() : Value.NULL) {
             case Value.Int64(long number) -> (double) number;
             case Value.Float64(double number) -> number;
             case Value.Decimal(BigDecimal number) -> number.doubleValue();

@@ -1,5 +1,7 @@
 package dev.mart.server.planner.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -31,17 +33,25 @@ final class ColumnLabels {
     private static final int MAX_LENGTH = 80;
 
     private final List<Value> parameters;
+    private final IdentityHashMap<Scan, String> aliases = new IdentityHashMap<>();
     private final Multiset<String> scannedNames = HashMultiset.create();
     private final IdentityHashMap<PlanNode, List<String>> known = new IdentityHashMap<>();
 
     ColumnLabels(PlanNode root, List<Value> parameters) {
         this.parameters = parameters;
-        Plans.nodes(root)
-                .filter(Scan.class::isInstance)
-                .flatMap(scan ->
-                        scan.columns().stream().map(column -> List.of(((Scan) scan).tableName(), column.name())))
-                .distinct()
-                .forEach(column -> scannedNames.add(column.getLast()));
+        Multiset<String> tables = HashMultiset.create();
+        for (PlanNode node : Plans.nodes(root).toList()) {
+            if (node instanceof Scan scan) {
+                int earlier = tables.add(scan.tableName(), 1);
+                aliases.put(scan, earlier == 0 ? scan.tableName() : scan.tableName() + "_" + earlier);
+                scan.columns().forEach(column -> scannedNames.add(column.name()));
+            }
+        }
+    }
+
+    /// The table's name, with a number from its second scan on.
+    String aliasOf(Scan scan) {
+        return requireNonNull(aliases.get(scan));
     }
 
     /// Writes expressions over the columns of `nodes`, side by side.
@@ -71,12 +81,12 @@ final class ColumnLabels {
         return switch (node) {
             case Scan scan ->
                 names.stream()
-                        .map(name -> scannedNames.count(name) > 1 ? scan.tableName() + "." + name : name)
+                        .map(name -> scannedNames.count(name) > 1 ? aliasOf(scan) + "." + name : name)
                         .toList();
             case Values _ -> names;
             case Filter _, Sort _, Limit _, Exchange _, Union _, Lateral _ -> inputs.subList(0, names.size());
             case Project project ->
-                project.expressions().stream().map(text::operand).toList();
+                project.expressions().stream().map(text::ofOperand).toList();
             case Aggregate(var _, var keys, var calls) ->
                 Nodes.concat(
                         keys.stream().map(inputs::get).toList(),

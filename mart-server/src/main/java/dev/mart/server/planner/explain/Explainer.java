@@ -99,6 +99,7 @@ public final class Explainer {
         return switch (node) {
             case Scan scan ->
                 "Scan " + (scan.dimension() ? "dimension " : "") + scan.tableName()
+                        + (labels.aliasOf(scan).equals(scan.tableName()) ? "" : " as " + labels.aliasOf(scan))
                         + clause(": ", scan.columns().stream().map(Column::name));
             case Values _ -> "Values";
             case Filter filter -> "Filter: " + text.of(filter.condition());

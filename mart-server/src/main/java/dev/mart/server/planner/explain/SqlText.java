@@ -22,6 +22,7 @@ import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.value.TextOutput;
+import dev.mart.server.planner.algebra.Conditions;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -40,6 +41,15 @@ final class SqlText {
     }
 
     String of(Expression expression) {
+        return write(Conditions.folded(expression, parameters));
+    }
+
+    /// The text in a form that can stand next to any operator.
+    String ofOperand(Expression expression) {
+        return operand(Conditions.folded(expression, parameters));
+    }
+
+    private String write(Expression expression) {
         return switch (expression) {
             case ColumnRef column -> columns.get(column.index());
             case Constant(var value, var type) -> literal(value, type);
@@ -56,30 +66,29 @@ final class SqlText {
             case In in -> operand(in.operand()) + " IN (" + list(in.candidates()) + ")";
             case And and ->
                 and.operands().stream()
-                        .map(part -> part instanceof Or ? operand(part) : of(part))
+                        .map(part -> part instanceof Or ? operand(part) : write(part))
                         .collect(Collectors.joining(" AND "));
             case Or or ->
                 or.operands().stream()
-                        .map(part -> part instanceof And ? operand(part) : of(part))
+                        .map(part -> part instanceof And ? operand(part) : write(part))
                         .collect(Collectors.joining(" OR "));
             case Not(IsNull(var tested)) -> operand(tested) + " IS NOT NULL";
             case Not not -> "NOT " + operand(not.operand());
             case IsNull isNull -> operand(isNull.operand()) + " IS NULL";
             case Case(var whens, var otherwise, var _) ->
                 whens.stream()
-                        .map(when -> "WHEN " + of(when.condition()) + " THEN " + of(when.result()))
-                        .collect(Collectors.joining(" ", "CASE ", " ELSE " + of(otherwise) + " END"));
+                        .map(when -> "WHEN " + write(when.condition()) + " THEN " + write(when.result()))
+                        .collect(Collectors.joining(" ", "CASE ", " ELSE " + write(otherwise) + " END"));
             case Coalesce coalesce -> "coalesce(" + list(coalesce.operands()) + ")";
             case Subquery _, OuterRef _ -> throw new IllegalArgumentException("a physical plan has no subqueries");
         };
     }
 
-    /// The text in a form that can stand next to any operator.
-    String operand(Expression expression) {
+    private String operand(Expression expression) {
         boolean compound = expression instanceof Expression.Condition
                 || (expression instanceof Expression.Call call
                         && !Character.isLetter(call.function().charAt(0)));
-        return compound ? "(" + of(expression) + ")" : of(expression);
+        return compound ? "(" + write(expression) + ")" : write(expression);
     }
 
     String columns(List<Integer> indexes) {
@@ -119,7 +128,7 @@ final class SqlText {
     }
 
     private String list(List<Expression> expressions) {
-        String listed = expressions.stream().limit(MAX_LISTED).map(this::of).collect(Collectors.joining(", "));
+        String listed = expressions.stream().limit(MAX_LISTED).map(this::write).collect(Collectors.joining(", "));
         return expressions.size() > MAX_LISTED
                 ? listed + " and " + (expressions.size() - MAX_LISTED) + " more"
                 : listed;
