@@ -201,6 +201,22 @@ class ConnectionTest {
     }
 
     @Test
+    void shuttingDownEndsSessionsAndRollsThemBack() throws IOException {
+        try (RawClient idle = RawClient.signedIn(server);
+                RawClient busy = RawClient.signedIn(server)) {
+            idle.ask(query("BEGIN; CREATE TABLE t (n integer)"));
+            busy.send(query("SELECT sum(n % 7) FROM generate_series(1, 900000000000) AS n"));
+            await().until(() -> CLUSTER.nodes().naming().sessions().activity().runningCount() == 1);
+            CLUSTER.restart();
+            for (RawClient client : List.of(idle, busy)) {
+                assertThat(client.readUntilReady())
+                        .endsWith("E FATAL 57P01 terminating connection due to administrator command", CLOSED);
+            }
+        }
+        CLUSTER.assertFails("42P01", "SELECT * FROM t");
+    }
+
+    @Test
     void sessionsAreLimited() throws IOException {
         Sessions sessions = CLUSTER.nodes().naming().sessions();
         CLUSTER.disconnect();

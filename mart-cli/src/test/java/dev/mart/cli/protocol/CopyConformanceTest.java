@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /// The inputs are written with one character for each byte.
@@ -100,6 +101,14 @@ class CopyConformanceTest extends ConformanceSuite {
                 ",x,,\n");
         load("t (d, a) CSV", "2024-01-01,1\n");
         load("t (c) CSV", "", "x\n");
+    }
+
+    @Test
+    void aDuplicateKeyIsNamedByItsLine() throws IOException {
+        both.run("CREATE TABLE t (a integer PRIMARY KEY, b text)", "INSERT INTO t VALUES (0)");
+        String rows =
+                IntStream.range(1, 60_000).mapToObj(n -> n + ",some text\n").collect(Collectors.joining());
+        load("t CSV HEADER", "a,b\n1,\"x\ny\"\n2,\n1,\n2,\n", "a,b\n0,\n", "a,b\n,\n", "a,b\n" + rows + rows);
     }
 
     @Test

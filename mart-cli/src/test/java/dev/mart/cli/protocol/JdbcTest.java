@@ -180,6 +180,16 @@ class JdbcTest {
     }
 
     @Test
+    void aStoppedJoinWarnsItsClientBeforeItFails() throws SQLException {
+        CLUSTER.execute("CREATE TABLE t AS SELECT n FROM generate_series(1, 100) AS n; SET join.grid.maxrow = 500");
+        try (Statement statement = CLUSTER.connection().createStatement()) {
+            assertThatThrownBy(() -> statement.execute("SELECT sum(a.n * b.n) FROM t a, t b"))
+                    .hasMessageContaining("join.grid.maxrow");
+            assertThat(statement.getWarnings().getMessage()).contains("join.grid.maxrow");
+        }
+    }
+
+    @Test
     void explainRunsAStatementOnlyWithAnalyze() {
         CLUSTER.execute("CREATE TABLE t (n integer)");
         CLUSTER.assertQuery("EXPLAIN INSERT INTO t VALUES (1)").startsWith("Insert into t");

@@ -1,5 +1,6 @@
 package dev.mart.server.copy;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mart.common.catalog.ColumnDefinition;
@@ -46,7 +47,7 @@ final class ChunkParser {
     }
 
     Parsed parse(Chunker.Chunk chunk) {
-        boolean hasHeader = chunk.number() == 0 && format.header() != CopyFormat.Header.NONE;
+
         // Builders of exactly the right size hand over their arrays without a copy.
         int expectedRows = Math.min(
                 Words.count(chunk.bytes(), 0, chunk.size(), chunk.newline().lastByte()),
@@ -57,7 +58,7 @@ final class ChunkParser {
         LineReader lines = new LineReader(format, fields, chunk);
         converting = -1;
         try {
-            if (hasHeader) {
+            if (hasHeader(chunk)) {
                 readHeader(lines);
             }
             int rows = 0;
@@ -75,6 +76,19 @@ final class ChunkParser {
                             + LineReader.quote(fields.bytes(), fields.start(converting), fields.end(converting));
             return new Parsed(new Batch(List.of(), 0), Math.max(lines.lineNumber(), 1), false, new Fault(e, place));
         }
+    }
+
+    /// The number, within its chunk, of the line on which a parsed row ends.
+    int lineOf(Chunker.Chunk chunk, int row) {
+        LineReader lines = new LineReader(format, fields, chunk);
+        for (int passed = hasHeader(chunk) ? -1 : 0; passed <= row; passed++) {
+            checkState(lines.advance(), "the chunk has no row %s", row);
+        }
+        return lines.lineNumber();
+    }
+
+    private boolean hasHeader(Chunker.Chunk chunk) {
+        return chunk.number() == 0 && format.header() != CopyFormat.Header.NONE;
     }
 
     /// Returns false if the row leaves a NOT NULL column without a value.

@@ -11,6 +11,7 @@ import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.value.ByteOutput;
 import dev.mart.engine.vector.Batch;
 import dev.mart.server.sql.Command;
+import dev.mart.server.write.RefusedRow;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 
@@ -61,19 +62,38 @@ public final class CopyLoader {
             if (!awaitTurn(chunk.number())) {
                 return;
             }
+            long linesBefore = lines;
             if (parsed.fault() instanceof ChunkParser.Fault(SqlError error, String place)) {
-                throw error.context(
-                        "COPY " + table.qualifiedName().name() + ", line " + (lines + parsed.lines()) + place);
+                throw error.context(place(linesBefore + parsed.lines()) + place);
             }
-            // A dimension is small, and pleasant to read in the order of its file.
-            if (table.dimension()) {
-                tableRows.complete(parsed.rows(), append);
+            // Of two equal keys the later is at fault, and a dimension is pleasant to read in the order of its file.
+            boolean inOrder = table.dimension() || !table.primaryKey().isEmpty();
+            if (!inOrder) {
                 report(parsed);
-            } else {
+            }
+            append(parsed.rows(), append, parser, chunk, linesBefore);
+            if (inOrder) {
                 report(parsed);
-                tableRows.complete(parsed.rows(), append);
             }
         }
+    }
+
+    private void append(
+            Batch fields, Consumer<Batch> append, ChunkParser parser, Chunker.Chunk chunk, long linesBefore) {
+        for (int from = 0; from < fields.size(); from += tableRows.maxRows()) {
+            try {
+                append.accept(
+                        tableRows.complete(fields.slice(from, Math.min(from + tableRows.maxRows(), fields.size()))));
+            } catch (SqlError e) {
+                throw e.getCause() instanceof RefusedRow refused
+                        ? e.context(place(linesBefore + parser.lineOf(chunk, from + refused.row())))
+                        : e;
+            }
+        }
+    }
+
+    private String place(long line) {
+        return "COPY " + table.name() + ", line " + line;
     }
 
     /// Returns false if the load stopped at an earlier chunk.

@@ -12,7 +12,6 @@ import dev.mart.server.sql.Command;
 import dev.mart.server.write.Constraints;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /// Makes whole rows of a table from the fields that COPY reads and the defaults of the other columns.
@@ -58,14 +57,12 @@ final class TableRows {
         Constraints.checkNotNull(table, complete(fields));
     }
 
-    void complete(Batch fields, Consumer<Batch> target) {
-        int step = MAX_VALUES_PER_BATCH / sources.size();
-        for (int from = 0; from < fields.size(); from += step) {
-            target.accept(complete(fields.slice(from, Math.min(from + step, fields.size()))));
-        }
+    /// The most rows to [#complete] at once.
+    int maxRows() {
+        return MAX_VALUES_PER_BATCH / sources.size();
     }
 
-    private Batch complete(Batch fields) {
+    Batch complete(Batch fields) {
         return new Batch(sources.stream().map(source -> source.apply(fields)).toList(), fields.size());
     }
 }

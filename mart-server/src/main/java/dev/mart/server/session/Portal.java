@@ -91,6 +91,7 @@ public final class Portal implements AutoCloseable {
                         : Optional.of(rows.tag().apply(count));
             }
         };
+        cancellation.check();
         if (tag.isPresent()) {
             exhausted = true;
             logEnd(tag.get(), null);

@@ -28,7 +28,7 @@ public final class Sessions implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
     private static final int MAX_CACHED_STATEMENT_CHARS = 16 << 10;
-    private static final int MAX_CACHED_CHARS = 512 << 10;
+    private static final int MAX_CACHED_CHARS = 256 << 10;
 
     /// Parsing, binding and planning recurse. Only the pages that are used take memory.
     private static final long STACK_BYTES = 64 << 20;

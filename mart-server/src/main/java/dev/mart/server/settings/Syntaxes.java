@@ -8,6 +8,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Doubles;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
@@ -21,7 +22,6 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -71,11 +71,11 @@ final class Syntaxes {
 
     static final Syntax<ZoneId> TIME_ZONE = (_, text) -> {
         ZoneId zone = TimeZones.ofSetting(text);
-        return new Parsed<>(
-                zone,
-                zone.getId().equalsIgnoreCase(text) && !(zone instanceof ZoneOffset)
-                        ? zone.getId()
-                        : TimeZones.nameOf(zone));
+        if (Doubles.tryParse(text) != null) {
+            return new Parsed<>(zone, TimeZones.nameOf(zone).replaceAll(":00(?=>|$)", ""));
+        }
+        // Drivers read the name back, so it stays in the form that they gave.
+        return new Parsed<>(zone, zone.getId().equalsIgnoreCase(text) ? zone.getId() : Ascii.toUpperCase(text));
     };
 
     static final Syntax<String> SCHEMAS = new Syntax<>() {

@@ -69,7 +69,7 @@ final class KeyCheck implements AutoCloseable {
         BitSet seen = new BitSet();
         for (int row = 0; row < keys.size(); row++) {
             if (ids[row] < before || seen.get(ids[row] - before)) {
-                throw Constraints.duplicateKey(table, keys.row(row));
+                throw Constraints.duplicateKey(table, keys.row(row)).causedBy(new RefusedRow(row));
             }
             seen.set(ids[row] - before);
         }
