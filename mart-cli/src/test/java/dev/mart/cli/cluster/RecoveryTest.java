@@ -10,6 +10,9 @@ import dev.mart.cli.testing.TestCluster;
 import dev.mart.node.WorkerOptions;
 import dev.mart.server.NamingNode;
 import dev.mart.server.NamingOptions;
+import dev.mart.server.catalog.CatalogStore;
+import dev.mart.server.catalog.Znodes;
+import dev.mart.server.catalog.ZooKeeperClients;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.EmbeddedZooKeeper;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.stream.IntStream;
+import org.apache.curator.framework.CuratorFramework;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +69,23 @@ class RecoveryTest {
                         .hasMessageContaining("duplicate key");
             }
         }
+    }
+
+    @Test
+    void aLeaderThatWasFencedOutCommitsNothingAndStandsAgain() {
+        Star.load(cluster);
+        cluster.execute("BEGIN; INSERT INTO sale VALUES (1, 1)");
+        LocalCluster nodes = cluster.nodes();
+        try (CuratorFramework rival = ZooKeeperClients.connect(
+                nodes.zooKeeper().connectString(), nodes.nodeOptions(folder).secret())) {
+            CatalogStore.takeOver(rival, Znodes.ROOT).close();
+        }
+        cluster.assertFails("57P01", "COMMIT");
+
+        cluster.disconnect();
+        Star.soon().until(nodes.naming()::isReady);
+        cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
+        cluster.execute("INSERT INTO sale VALUES (1, 1)");
     }
 
     @Test

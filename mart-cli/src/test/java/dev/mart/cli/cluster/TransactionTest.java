@@ -128,6 +128,19 @@ class TransactionTest {
     }
 
     @Test
+    void aDropThatWaitedDropsTheTableThatThenHasTheName() throws Exception {
+        cluster.execute("CREATE TABLE sale (id int)");
+        try (Connection replacer = begin()) {
+            run(replacer, "DROP TABLE sale; CREATE TABLE sale (name text)");
+            Future<Long> drop = inBackground(() -> cluster.execute("DROP TABLE sale"));
+            assertWaits(drop);
+            replacer.commit();
+            drop.get();
+        }
+        cluster.assertFails("42P01", "SELECT * FROM sale");
+    }
+
+    @Test
     void aWaitForALockCanBeCancelled() throws SQLException {
         cluster.execute("CREATE DIMENSION TABLE shop (id int PRIMARY KEY)");
         try (Connection holder = begin()) {

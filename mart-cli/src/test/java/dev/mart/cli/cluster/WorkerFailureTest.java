@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.common.catalog.Placement;
+import dev.mart.node.NodeMemory;
 import dev.mart.node.Worker;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.placement.Membership;
 import dev.mart.server.placement.NodeInfo;
 import java.time.Duration;
+import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,6 +36,26 @@ class WorkerFailureTest {
         database.reconcile();
         Star.assertOnOwnersOnly(database, 2);
         assertThat(Star.holders(database, "shop", 0)).contains(returned.id());
+    }
+
+    @Test
+    void aWorkerThatDiesInTheMiddleOfAWriteIsReplacedBeforeTheCommit() {
+        // With so little memory, the first rows are sent before the second COPY begins.
+        cluster.withMemory(new NodeMemory(48 << 20));
+        Random random = new Random(1);
+        String rows = Star.lines(200_000, id -> id + "," + new UUID(random.nextLong(), random.nextLong()));
+        cluster.execute("BEGIN; CREATE TABLE sale (id bigint, note text) FRAGMENT BY (id)");
+        cluster.copyIn("COPY sale FROM STDIN (FORMAT csv)", rows);
+        assertThat(Star.storedSegments(Star.database(cluster))).isPositive();
+        cluster.nodes().stopWorker(0);
+        cluster.copyIn("COPY sale FROM STDIN (FORMAT csv)", Star.lines(1000, id -> id + ",late"));
+        cluster.execute("COMMIT");
+
+        assertThat(cluster.nodes().workers()).allMatch(worker -> worker.status().fetchedSegments() > 0);
+        for (int fragment = 0; fragment < Placement.DEFAULT_FRAGMENTS; fragment++) {
+            assertThat(Star.holders(Star.database(cluster), "sale", fragment)).hasSize(2);
+        }
+        cluster.assertQuery("SELECT count(*) FROM sale").containsExactly("201000");
     }
 
     @Test

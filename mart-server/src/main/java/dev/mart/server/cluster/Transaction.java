@@ -3,6 +3,7 @@ package dev.mart.server.cluster;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
@@ -119,9 +120,9 @@ public final class Transaction implements AutoCloseable {
     /// Returns the further views that `cascade` dropped.
     @CanIgnoreReturnValue
     public synchronized List<Relation> drop(List<? extends Relation> relations, boolean cascade) {
-        lock(relations);
-        Set<UUID> named = relations.stream().map(Relation::id).collect(Collectors.toSet());
-        return dropping(new Change.Drop(List.copyOf(relations), cascade)).stream()
+        List<Relation> locked = lockByName(relations);
+        Set<UUID> named = locked.stream().map(Relation::id).collect(Collectors.toSet());
+        return dropping(new Change.Drop(locked, cascade)).stream()
                 .filter(relation -> !named.contains(relation.id()))
                 .toList();
     }
@@ -210,16 +211,19 @@ public final class Transaction implements AutoCloseable {
         return changed;
     }
 
-    private synchronized void define(Change change) {
+    /// Returns the catalog that the change was made to.
+    @CanIgnoreReturnValue
+    private synchronized Catalog define(Change change) {
         requireActive();
-        changed = change.applyTo(newest());
+        Catalog before = newest();
+        changed = change.applyTo(before);
         definitions.add(change);
+        return before;
     }
 
     /// Makes the change, and returns what it dropped.
     private List<Relation> dropping(Change change) {
-        define(change);
-        Catalog before = Change.applyAll(definitions.subList(0, definitions.size() - 1), base);
+        Catalog before = define(change);
         List<Relation> dropped = before.relations().stream()
                 .filter(relation -> changed.relation(relation.id()).isEmpty())
                 .toList();
@@ -227,6 +231,21 @@ public final class Transaction implements AutoCloseable {
             Optional.ofNullable(writers.remove(relation.id())).ifPresent(writersOfDroppedTables::add);
         }
         return dropped;
+    }
+
+    /// Returns what has the names once it is locked: the transactions waited for may have dropped or replaced some.
+    private List<Relation> lockByName(List<? extends Relation> relations) {
+        lock(relations);
+        Catalog catalog = newest();
+        List<Relation> named = relations.stream()
+                .flatMap(old ->
+                        catalog
+                                .relation(old.qualifiedName())
+                                .filter(now -> now.kind().equals(old.kind()))
+                                .stream())
+                .toList();
+        boolean same = Lists.transform(named, Relation::id).equals(Lists.transform(relations, Relation::id));
+        return same ? named : lockByName(named);
     }
 
     private void lock(List<? extends Relation> relations) {
