@@ -74,6 +74,8 @@ class CopyConformanceTest extends ConformanceSuite {
                 "\\N,\\t\n",
                 "a,b\n\\.\nignored",
                 "a,b\n\\.,c\n",
+                "a,b\n\\.\r\n",
+                "a,b\r\n\\.\n",
                 "a,b\n\\.",
                 "\357\273\277a,b\n");
         load(
@@ -199,11 +201,13 @@ class CopyConformanceTest extends ConformanceSuite {
                 "\303\251");
         for (int i = 0; i < 100; i++) {
             for (String options : List.of("CSV", "(FORMAT csv, ESCAPE '\\')", "(DELIMITER ',')")) {
-                String start = "first,line" + List.of("\n", "\n", "\r\n", "\r").get(random.nextInt(4));
+                String start = random.nextBoolean()
+                        ? ""
+                        : "first,line" + List.of("\n", "\n", "\r\n", "\r").get(random.nextInt(4));
                 load(
                         "t " + options,
                         start
-                                + random.ints(random.nextInt(9), 0, pieces.size())
+                                + random.ints(random.nextInt(12), 0, pieces.size())
                                         .mapToObj(pieces::get)
                                         .collect(Collectors.joining()));
             }

@@ -104,11 +104,7 @@ final class LineReader {
     }
 
     private int findEnd(int start) {
-        if (format.csv() && Lines.isEndMarker(chunk, start, size) && newline.isAt(chunk, start + 2, size)) {
-            sawEndMarker = true;
-            return start;
-        }
-        int end = Lines.end(format, chunk, start, size);
+        int end = format.csv() && isCsvEndMarker(start) ? start : Lines.end(format, chunk, start, size);
         if (Lines.isEndMarker(chunk, end, size)) {
             checkEndMarker(end + 2);
             sawEndMarker = true;
@@ -121,6 +117,15 @@ final class LineReader {
         }
         passNewline(start, end);
         return end;
+    }
+
+    /// In CSV, `\.` is data unless it is alone on its line.
+    private boolean isCsvEndMarker(int start) {
+        int last = start + 1 + newline.length();
+        return Lines.isEndMarker(chunk, start, size)
+                && last < size
+                && Lines.isNewline(chunk[last])
+                && (newline != Newline.CRLF || chunk[last - 1] == '\r');
     }
 
     private void checkEndMarker(int after) {
