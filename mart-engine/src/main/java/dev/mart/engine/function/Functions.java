@@ -56,8 +56,8 @@ public final class Functions {
     /// PostgreSQL's functions that need arrays, sets of rows, bytes or session state.
     private static final ImmutableSet<String> REFUSED =
             ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split("""
-                regexp_match regexp_matches regexp_split_to_array regexp_split_to_table string_to_array string_to_table
-                parse_ident setseed to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
+                regexp_match regexp_matches regexp_split_to_array string_to_array parse_ident setseed
+                to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
                 """));
 
     private Functions() {}

@@ -25,7 +25,7 @@ record Overload(String name, List<TypeKind> parameters, TypeKind result, Set<Tra
         ANY_AS_TEXT,
         /// Its kernel gets the session's time zone after the caller's arguments.
         ZONED,
-        /// It is only called by casts.
+        /// SQL cannot name it: it is a step of a cast, or of something that the binder rewrites.
         HIDDEN
     }
 

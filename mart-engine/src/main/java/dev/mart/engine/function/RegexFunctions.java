@@ -7,8 +7,11 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.function.Regex.Matches;
 import dev.mart.engine.function.Regex.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -66,6 +69,13 @@ final class RegexFunctions {
         registry.define("substring", TEXT, TEXT).texts(row -> substring(row.text(0), row.text(1)));
         registry.define("substring", TEXT, TEXT, TEXT)
                 .texts(row -> substring(row.text(0), fromSimilar(row.text(1), row.text(2))));
+        // The binder makes regexp_split_to_table of these two and a series.
+        registry.define("regexp_split_count", TEXT, TEXT, TEXT)
+                .with(Overload.Trait.HIDDEN)
+                .longs(INTEGER, row -> parts(row).size());
+        registry.define("regexp_split_part", TEXT, TEXT, TEXT, INTEGER)
+                .with(Overload.Trait.HIDDEN)
+                .texts(row -> parts(row).get(row.int32(3) - 1));
         registry.define("similar_to_escape", TEXT)
                 .optional(TEXT)
                 .texts(row -> fromSimilar(row.text(0), row.text(1, "\\")));
@@ -119,6 +129,28 @@ final class RegexFunctions {
     private static @Nullable String substring(String text, String pattern) {
         Matches matches = Regex.of(pattern, "").matches(text, 0);
         return matches.next() ? matches.firstGroup().map(span -> span.in(text)).orElse(null) : null;
+    }
+
+    /// Rows that follow each other ask for the parts of the same text, so the split is kept until the text changes.
+    private static List<String> parts(Row row) {
+        Map<List<String>, List<String>> splits = row.prepared(0, _ -> new HashMap<>());
+        String flags = onceOnly(row, 2, "regexp_split_to_table");
+        return splits.computeIfAbsent(List.of(row.text(1), flags), _ -> split(row.text(0), search(row, 1, flags)));
+    }
+
+    /// An empty match does not split at either end of the text, nor straight after another match.
+    private static List<String> split(String text, Matches matches) {
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        while (matches.next()) {
+            Span match = matches.whole();
+            if (match.start() < text.length() && match.end() > start) {
+                parts.add(text.substring(start, match.start()));
+                start = match.end();
+            }
+        }
+        parts.add(text.substring(start));
+        return parts;
     }
 
     /// Replaces the `wanted` match, or all if that is 0.
