@@ -1,6 +1,7 @@
 package dev.mart.bench;
 
 import dev.mart.bench.faults.FaultsCommand;
+import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
@@ -18,7 +19,13 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         usageHelpAutoWidth = true,
         scope = ScopeType.INHERIT,
-        subcommands = {SsbCommand.class, TpchCommand.class, JoinsCommand.class, FaultsCommand.class})
+        subcommands = {
+            SsbCommand.class,
+            TpchCommand.class,
+            JoinsCommand.class,
+            ClientsCommand.class,
+            FaultsCommand.class
+        })
 public final class Bench {
     private Bench() {}
 
