@@ -71,7 +71,8 @@ record Aggregates(Dice dice, Scalars scalars) {
                 "{}ORDER BY {}",
                 partition(scope),
                 Sql.list(keys.stream().map(scalars::sortKey).toList()));
-        Sql over = Sql.of(" OVER ({}{})", order, frame("ROWS", () -> dice.oneOf("0", "1", "2", "5")));
+        Sql frame = frame("ROWS", () -> dice.oneOf("0", "1", "2", "5"));
+        Sql over = Sql.of(" OVER ({}{})", order, frame);
         return switch (dice.between(0, 6)) {
             case 0, 1 ->
                 Term.of(Type.INTEGER, "{} OVER ({})", dice.oneOf("row_number()", "row_number()", "ntile(3)"), order);
@@ -83,10 +84,13 @@ record Aggregates(Dice dice, Scalars scalars) {
                         argument,
                         dice.oneOf("", ", 2", ", -1, " + type.literal(dice)),
                         order);
+            // PostgreSQL 15 gets these wrong under EXCLUDE TIES if the frame lacks the current row.
             case 3 ->
                 Term.of(
                         type,
-                        dice.oneOf("first_value({}){}", "last_value({}){}", "nth_value({}, 2){}"),
+                        frame.toString().endsWith("TIES")
+                                ? "lag({}){}"
+                                : dice.oneOf("first_value({}){}", "last_value({}){}", "nth_value({}, 2){}"),
                         argument,
                         over);
             default ->

@@ -26,7 +26,7 @@ class DifferentialTest {
     private static final int TURNS = Integer.getInteger("differential.turns", 3);
     private static final int QUERIES_PER_ROUND = 125;
     private static final int ROUNDS_PER_PROGRESS_LINE = 20;
-    private static final int MAX_DIFFERENCES = 25;
+    private static final int MAX_DIFFERENCES = 100;
 
     /// A query that takes this long has hung.
     private static final int PATIENCE_MILLIS = 120_000;
@@ -55,13 +55,14 @@ class DifferentialTest {
                 round.get();
             }
         }
-        System.out.println(tally + "; " + tally.features);
+        System.out.println(tally + "; " + tally.features + "; " + tally.planWords);
 
         assertThat(String.join("\n", tally.differences)).as(tally.toString()).isEmpty();
         assertThat(Feature.values())
                 .allSatisfy(feature -> assertThat(tally.features.count(feature))
                         .as("queries with %s", feature)
                         .isGreaterThanOrEqualTo(QUERIES / 10));
+        assertThat(tally.planWords.elementSet()).containsExactlyInAnyOrderElementsOf(Tally.PLAN_WORDS);
         assertThat(tally.agreedOnSomeRows.sum()).as("queries with rows").isGreaterThan(QUERIES / 2);
         assertThat(tally.discarded.sum()).as("discarded queries").isLessThan(QUERIES / 10);
     }

@@ -18,6 +18,9 @@ final class RandomQuery {
     private final List<RandomTable> tables;
     private final Scalars scalars;
     private final Aggregates aggregates;
+    /// The columns of the common table `w`, if the query has one.
+    private List<Type> commonTable = List.of();
+
     private int tablesLeft;
     private int aliases;
     private int depth;
@@ -35,7 +38,7 @@ final class RandomQuery {
         int tableCount = dice.from(List.of(2, 2, 3, 3, 3, 4, 4, 5, 6));
         while (true) {
             RandomQuery query = new RandomQuery(dice, tables, tableCount);
-            Select select = query.query(Scope.EMPTY);
+            Select select = dice.percent(8) ? query.withCommonTable() : query.query(Scope.EMPTY);
             if (query.tablesLeft == 0) {
                 return dice.percent(25)
                         ? Sql.of(
@@ -46,6 +49,17 @@ final class RandomQuery {
                         : select.sql();
             }
         }
+    }
+
+    private Select withCommonTable() {
+        Select common = nested(() -> query(Scope.EMPTY));
+        commonTable = common.types();
+        Select body = query(Scope.EMPTY);
+        return new Select(
+                Sql.of("WITH w AS ({}) {}", common.sql(), body.sql())
+                        .orSimply(body.sql())
+                        .orSimply(common.sql()),
+                body.types());
     }
 
     private Select query(Scope outer) {
@@ -214,17 +228,19 @@ final class RandomQuery {
     /// A table or a subquery, which may read the columns of `lateral`.
     private From relation(Scope outer, Scope lateral) {
         String alias = "r" + ++aliases;
+        if (!commonTable.isEmpty() && dice.percent(60)) {
+            tablesLeft--;
+            return new From(Sql.of("w AS {}", alias), derived(alias, commonTable));
+        }
         if (depth < MAX_DEPTH && dice.percent(18)) {
             boolean isLateral = !lateral.own().isEmpty() && dice.percent(40);
             Select select =
                     nested(() -> query(isLateral ? lateral.within(outer) : dice.percent(20) ? outer : Scope.EMPTY));
-            List<Term> columns = IntStream.range(0, select.types().size())
-                    .mapToObj(i -> Term.of(select.types().get(i), "{}.c{}", alias, i + 1))
-                    .toList();
-            Sql limit = dice.percent(20) ? totalOrder(columns.size(), true).optional() : Sql.NOTHING;
+            Sql limit =
+                    dice.percent(20) ? totalOrder(select.types().size(), true).optional() : Sql.NOTHING;
             return new From(
                     Sql.of("{}({}{}) AS {}", isLateral ? "LATERAL " : "", select.sql(), limit, alias),
-                    new Scope(columns, List.of(), List.of()));
+                    derived(alias, select.types()));
         }
         tablesLeft--;
         RandomTable table = dice.from(tables);
@@ -234,6 +250,15 @@ final class RandomQuery {
         return new From(
                 Sql.of("{} AS {}", table.name(), alias),
                 new Scope(columns, List.of(columns.get(dice.percent(80) ? 1 : 0)), List.of()));
+    }
+
+    private static Scope derived(String alias, List<Type> types) {
+        return new Scope(
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> Term.of(types.get(i), "{}.c{}", alias, i + 1))
+                        .toList(),
+                List.of(),
+                List.of());
     }
 
     private Term subqueryCondition(Scope scope) {

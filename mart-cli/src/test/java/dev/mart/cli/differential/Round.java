@@ -1,6 +1,7 @@
 package dev.mart.cli.differential;
 
 import com.google.common.collect.Lists;
+import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.harness.PlainSql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -22,8 +24,11 @@ final class Round {
     private static final List<RandomTable.Placement> PLACEMENTS = List.of(RandomTable.Placement.values());
     private static final Path REPORTS = Path.of("target/differential");
 
+    private static final int QUERIES_PER_EXPLAIN = 10;
+    private static final Pattern COMPARED_DIGIT = Pattern.compile("(?<=[=<>] )\\d(?=\\))");
+
     /// Too little for any operator to keep its rows in memory.
-    static final String FORCE_SPILLING = "SET query_memory_limit = '1kB'";
+    private static final String FORCE_SPILLING = "SET query_memory_limit = '1kB'";
 
     private final long seed;
     private final Connection mart;
@@ -85,6 +90,18 @@ final class Round {
                 tally.differences.add(report(number, query, actual, turn, settings));
                 return;
             }
+        }
+        // The same shape with other constants runs the plan that is now cached.
+        String variant = COMPARED_DIGIT.matcher(text).replaceAll(_ -> Type.INTEGER.literal(settingsDice));
+        if (!variant.equals(text)
+                && Outcome.of(postgres, variant) instanceof Outcome.Rows answer
+                && !Outcome.of(mart, variant).equals(answer)) {
+            tally.differences.add("seed %d: %s\n    differs when run after %s".formatted(seed, variant, text));
+            return;
+        }
+        if (number % QUERIES_PER_EXPLAIN == 0) {
+            tally.notePlan(String.join(
+                    "\n", QueryResult.of(mart, "EXPLAIN ANALYZE " + text).lines()));
         }
         tally.agree(text, expected);
     }

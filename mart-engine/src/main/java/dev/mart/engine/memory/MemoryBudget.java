@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// A limit on memory, shared by threads. A query's budget draws on its process's, and closing it gives everything
 /// back. Nothing ever waits for memory.
 public final class MemoryBudget implements AutoCloseable {
-    private static final long IN_FLIGHT_BYTES = 64 << 10;
+    private static final long IN_FLIGHT_BYTES = 256 << 10;
 
     private final @Nullable MemoryBudget parent;
     private final long limitBytes;
