@@ -13,6 +13,8 @@
   <logger name="org.apache.zookeeper" level="ERROR"/>
   <logger name="org.apache.curator" level="ERROR"/>
 
+  <!-- It prints a stack trace for each operation while ZooKeeper is away. Mart reports that once. -->
+  <logger name="org.apache.curator.framework.imps.CuratorFrameworkImpl" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

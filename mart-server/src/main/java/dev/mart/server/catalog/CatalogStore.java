@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
 import org.apache.curator.framework.CuratorFramework;
@@ -111,6 +112,7 @@ public final class CatalogStore {
                 return state;
             }
             Znodes.Head head = new Znodes.Head(state.version() + 1, UUID.randomUUID(), changed.rolledBack());
+            requireConnection();
             multis.subList(0, multis.size() - 1).forEach(this::fenced);
             send(head, multis.getLast());
             writer.committed();
@@ -161,6 +163,15 @@ public final class CatalogStore {
     public void requireLeading() {
         if (deposed.isDone()) {
             throw notLeading();
+        }
+    }
+
+    /// Sending into a connection that is known to be broken would leave the outcome in doubt for no reason.
+    private void requireConnection() {
+        int seconds = (int) ZooKeeperClients.SESSION_TIMEOUT.toSeconds();
+        if (!ZooKeeperClients.call(() -> client.blockUntilConnected(seconds, TimeUnit.SECONDS))) {
+            close();
+            throw notLeading().detail("It has lost contact with ZooKeeper.");
         }
     }
 

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /// Connects to ZooKeeper so that only the holders of the cluster secret can read or change what Mart keeps there.
 public final class ZooKeeperClients {
     /// How long a silent node keeps its leadership, or counts as live.
-    private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
+    static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(5);
     private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperClients.class);
 

@@ -215,6 +215,8 @@ final class Replication {
     }
 
     private SqlError tooFewWorkers() {
+        // Workers also turn away a leader that was replaced, which is then the real reason.
+        term.store().fence();
         ClusterState state = term.state();
         Set<UUID> down = new LinkedHashSet<>(state.roster().storingWorkers());
         term.liveMembers(Member::stores).forEach(worker -> down.remove(worker.id()));
