@@ -19,7 +19,9 @@ public sealed interface PlanNode
                 Window,
                 Series,
                 Expand,
-                Lateral {
+                Lateral,
+                Shared,
+                Reread {
     List<Column> columns();
 
     List<PlanNode> inputs();

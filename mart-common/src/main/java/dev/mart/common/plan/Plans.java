@@ -76,6 +76,8 @@ public final class Plans {
                         expressions.apply(step),
                         zone == null ? null : expressions.apply(zone),
                         result);
+            case Shared(int id, var input) -> new Shared(id, plans.apply(input));
+            case Reread(int id, var ordinals, var columns) -> new Reread(id, ordinals, columns);
             case Expand(var input, var keys, var sets) -> new Expand(plans.apply(input), keys, sets);
         };
     }

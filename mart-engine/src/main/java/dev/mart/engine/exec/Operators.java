@@ -11,8 +11,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -97,6 +99,9 @@ final class Operators {
             case Union union ->
                 sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
             case Exchange exchange -> sinks -> task.inputs().exchange(exchange).run(sinks);
+            case Shared shared -> task.inputs().shared(shared.id());
+            case Reread reread ->
+                Sources.map(task.inputs().shared(reread.id()), batch -> batch.project(reread.ordinals()));
             case Lateral _ -> throw new IllegalArgumentException("a lateral join was left in the plan");
             case Window window -> new WindowSource(of(window.input(), List.of()), window, task::value, own);
             case Series series -> series(series);

@@ -23,6 +23,9 @@ public interface TaskInputs {
     /// The rows that reach this task. It is run at most once, and not at all if its rows turn out not to be needed.
     Source exchange(Exchange exchange);
 
+    /// This node's share of the [dev.mart.common.plan.Shared] rows with this id. It may be run any number of times.
+    Source shared(int id);
+
     /// Reports which right rows of a map-side join this task matched. The last of the stage's tasks to report is given
     /// the rows that any of them matched, and the others nothing.
     Optional<BitSet> shareMatches(Join join, BitSet matched);

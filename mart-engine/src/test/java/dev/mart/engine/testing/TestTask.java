@@ -123,6 +123,11 @@ public final class TestTask implements TaskInputs {
     }
 
     @Override
+    public Source shared(int id) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Source exchange(Exchange exchange) {
         throw new UnsupportedOperationException();
     }

@@ -10,6 +10,7 @@ import dev.mart.common.message.Reply;
 import dev.mart.common.message.Request;
 import dev.mart.common.rpc.Calls;
 import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.vector.Batch;
@@ -123,6 +124,10 @@ public final class QueryRun implements AutoCloseable {
                 shared.tasks() == participants.of(true).size() ? shared.rows().toByteArray() : null);
     }
 
+    Source sharedRows(int id) {
+        return tasks.stream().flatMap(task -> task.keeps(id).stream()).findAny().orElseThrow();
+    }
+
     private void startAllButFirst() {
         for (StageTask task : tasks.subList(1, tasks.size())) {
             threads.add(Thread.startVirtualThread(() -> runGuarded(task)));
@@ -131,7 +136,7 @@ public final class QueryRun implements AutoCloseable {
 
     private void runGuarded(StageTask task) {
         try {
-            task.runIntoExchange();
+            task.runIntoOutput();
         } catch (RuntimeException | Error e) {
             cancel(SqlError.from(e));
         }

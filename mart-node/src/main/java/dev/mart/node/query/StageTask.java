@@ -11,6 +11,7 @@ import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Scan;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.rpc.Calls;
 import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.exec.Task;
@@ -21,6 +22,7 @@ import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.join.Dimension;
 import dev.mart.engine.segment.Segment;
+import dev.mart.engine.spill.SharedRows;
 import dev.mart.node.exchange.ExchangeReader;
 import dev.mart.node.exchange.ExchangeWriter;
 import dev.mart.node.exchange.Inbox;
@@ -44,6 +46,7 @@ final class StageTask implements TaskInputs, AutoCloseable {
     private final Task task;
     private final IdentityHashMap<Exchange, ExchangeReader> readers = new IdentityHashMap<>();
     private final @Nullable ExchangeWriter writer;
+    private final @Nullable SharedRows kept;
     private final Set<TableVersion> dimensions = Collections.synchronizedSet(Sets.newIdentityHashSet());
     private Request.@Nullable Deliver heldDelivery;
 
@@ -56,7 +59,8 @@ final class StageTask implements TaskInputs, AutoCloseable {
                 readers.put(exchange, readerOf(exchange, workspace));
             }
         }
-        writer = stage.output() == null ? null : writerOf(stage.output());
+        writer = stage.output() instanceof Exchange exchange ? writerOf(exchange) : null;
+        kept = stage.output() instanceof Shared ? new SharedRows(workspace) : null;
         task = new Task(this, query.request.parameters(), workspace);
     }
 
@@ -70,10 +74,22 @@ final class StageTask implements TaskInputs, AutoCloseable {
         }
     }
 
-    void runIntoExchange() {
-        ExchangeWriter output = requireNonNull(writer);
-        run(() -> output);
-        output.end();
+    void runIntoOutput() {
+        if (kept != null) {
+            run(() -> kept);
+            kept.end();
+        } else {
+            ExchangeWriter output = requireNonNull(writer);
+            run(() -> output);
+            output.end();
+        }
+    }
+
+    /// The rows of the shared node with this id, if this is the task that makes them.
+    Optional<Source> keeps(int id) {
+        return stage.output() instanceof Shared shared && shared.id() == id
+                ? Optional.ofNullable(kept)
+                : Optional.empty();
     }
 
     /// The end of the output, if that is to travel with this node's report.
@@ -92,6 +108,9 @@ final class StageTask implements TaskInputs, AutoCloseable {
         }
         if (writer != null) {
             profiles.accept(requireNonNull(stage.output()), new OperatorProfile(0, 0, writer.sentBytes(), 0));
+        }
+        if (kept != null) {
+            profiles.accept(requireNonNull(stage.output()), new OperatorProfile(0, 0, 0, kept.spilledBytes()));
         }
     }
 
@@ -120,6 +139,11 @@ final class StageTask implements TaskInputs, AutoCloseable {
     @Override
     public Source exchange(Exchange exchange) {
         return requireNonNull(readers.get(exchange));
+    }
+
+    @Override
+    public Source shared(int id) {
+        return query.sharedRows(id);
     }
 
     @Override
@@ -195,6 +219,9 @@ final class StageTask implements TaskInputs, AutoCloseable {
     @Override
     public void close() {
         readers.values().forEach(ExchangeReader::close);
+        if (kept != null) {
+            kept.close();
+        }
         dimensions.forEach(query.resources.holdings()::reweigh);
         if (writer != null) {
             query.resources.sentRows().add(writer.sentRows());

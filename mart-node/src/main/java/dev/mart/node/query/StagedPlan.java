@@ -10,21 +10,26 @@ import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.rpc.RecordCodec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// A plan cut into stages at its exchanges. Its nodes are numbered in preorder, which is the same on every node.
+/// A plan cut into stages at its exchanges and shared nodes. Nodes are numbered in preorder, the same everywhere.
 public final class StagedPlan {
     private final List<PlanNode> nodes;
     private final IdentityHashMap<PlanNode, Integer> numbers = new IdentityHashMap<>();
     private final List<Stage> stages = new ArrayList<>();
-    private final IdentityHashMap<Exchange, Stage> producers = new IdentityHashMap<>();
+    private final IdentityHashMap<PlanNode, Stage> producers = new IdentityHashMap<>();
+    private final Map<Integer, Boolean> sharedOnWorkers = new HashMap<>();
     private final Supplier<byte[]> encoded;
 
     private StagedPlan(List<PlanNode> nodes) {
@@ -82,26 +87,49 @@ public final class StagedPlan {
         return stages.stream().filter(Stage::distributed).count();
     }
 
-    private void cut(PlanNode root, @Nullable Exchange output, boolean consumerDistributed) {
-        List<PlanNode> members = ImmutableList.copyOf(
-                Traverser.<PlanNode>forTree(node -> node instanceof Exchange ? List.of() : node.inputs())
-                        .depthFirstPreOrder(root));
-        boolean distributed = members.stream()
-                .anyMatch(node -> (node instanceof Scan scan && !scan.dimension())
-                        || (node instanceof Exchange exchange && exchange.kind() == Exchange.Kind.REPARTITION));
-        Stage stage = new Stage(members, output, distributed, consumerDistributed);
+    private void cut(PlanNode root, @Nullable PlanNode output, boolean consumerDistributed) {
+        Stage stage = new Stage(membersOf(root), output, isDistributed(root), consumerDistributed);
         stages.add(stage);
         if (output != null) {
             producers.put(output, stage);
         }
-        for (PlanNode node : members) {
-            if (node instanceof Exchange exchange) {
-                checkArgument(
-                        !distributed || exchange.kind() != Exchange.Kind.GATHER,
-                        "a stage on the workers reads gathered rows");
-                cut(exchange.input(), exchange, distributed);
+        for (PlanNode node : stage.nodes()) {
+            checkArgument(
+                    !(stage.distributed()
+                            && node instanceof Exchange exchange
+                            && exchange.kind() == Exchange.Kind.GATHER),
+                    "a stage on the workers reads gathered rows");
+            if (endsStage(node)) {
+                cut(node.inputs().getFirst(), node, stage.distributed());
             }
         }
+    }
+
+    private boolean isDistributed(PlanNode root) {
+        return membersOf(root).stream().anyMatch(node -> switch (node) {
+            case Scan scan -> !scan.dimension();
+            case Exchange exchange -> exchange.kind() == Exchange.Kind.REPARTITION;
+            case Shared shared -> isOnWorkers(shared.id());
+            case Reread reread -> isOnWorkers(reread.id());
+            default -> false;
+        });
+    }
+
+    private boolean isOnWorkers(int sharedId) {
+        if (!sharedOnWorkers.containsKey(sharedId)) {
+            PlanNode shared = Iterables.find(nodes, node -> node instanceof Shared(int id, var _) && id == sharedId);
+            sharedOnWorkers.put(sharedId, isDistributed(shared.inputs().getFirst()));
+        }
+        return requireNonNull(sharedOnWorkers.get(sharedId));
+    }
+
+    private static List<PlanNode> membersOf(PlanNode root) {
+        return ImmutableList.copyOf(Traverser.<PlanNode>forTree(node -> endsStage(node) ? List.of() : node.inputs())
+                .depthFirstPreOrder(root));
+    }
+
+    private static boolean endsStage(PlanNode node) {
+        return node instanceof Exchange || node instanceof Shared;
     }
 
     private static byte[] encode(PlanNode root) {

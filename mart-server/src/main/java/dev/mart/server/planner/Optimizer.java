@@ -3,6 +3,7 @@ package dev.mart.server.planner;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.type.Column;
 import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
@@ -15,30 +16,49 @@ import dev.mart.server.planner.rewrite.ColumnPruner;
 import dev.mart.server.planner.rewrite.ExistenceTests;
 import dev.mart.server.planner.rewrite.GroupingSets;
 import dev.mart.server.planner.rewrite.KeyRestrictions;
+import dev.mart.server.planner.rewrite.SharedPlans;
 import dev.mart.server.planner.subquery.SubqueryRemover;
+import java.util.ArrayList;
 import java.util.List;
 
 /// The passes that turn a bound plan into a physical one, in their order.
 final class Optimizer {
-    private Optimizer() {}
+    private final Estimator estimator;
+    private final Guarantees guarantees;
+    private final ColumnPruner pruner;
+    private final Distributor distributor;
+    private final JoinOrderer orderer;
 
-    /// The plan is right for any parameters, and is expected to be fast for those of `estimator`.
-    static PlanNode optimize(PlanNode bound, Catalog catalog, Estimator estimator, PlannerSettings settings) {
-        Guarantees guarantees = new Guarantees(catalog);
-        ColumnPruner pruner = new ColumnPruner(guarantees);
+    Optimizer(Catalog catalog, Estimator estimator, PlannerSettings settings) {
+        this.estimator = estimator;
+        guarantees = new Guarantees(catalog);
+        pruner = new ColumnPruner(guarantees);
         JoinCosts costs = new JoinCosts(settings.broadcastMaxRows());
-        Distributor distributor = new Distributor(guarantees, estimator, costs);
+        distributor = new Distributor(guarantees, estimator, costs);
+        orderer = new JoinOrderer(estimator, distributor, costs);
+    }
 
-        PlanNode plan = new SubqueryRemover(guarantees).remove(bound);
-        plan = CalciteOptimizer.optimize(pruner.prune(plan));
+    /// The plan is right for any parameters, and is expected to be fast for those of the estimator.
+    PlanNode optimize(PlanNode bound) {
+        SharedPlans plans = new SharedPlans(new SubqueryRemover(guarantees).remove(bound), pruner);
+        List<Shared> parts = new ArrayList<>();
+        for (Shared part : plans.parts()) {
+            PlanNode placed = distributor.share(part.id(), rewrite(part.input()));
+            parts.add(new Shared(part.id(), pruner.prune(placed)));
+        }
+        PlanNode main =
+                pruner.prune(distributor.place(rewrite(plans.main())).gathered().node());
+        return withColumns(SharedPlans.assemble(main, parts), bound.columns());
+    }
+
+    private PlanNode rewrite(PlanNode logical) {
+        PlanNode plan = CalciteOptimizer.optimize(logical);
         plan = pruner.prune(plan);
         plan = ExistenceTests.shrink(plan);
         plan = GroupingSets.groupOnce(plan);
         plan = KeyRestrictions.copyTests(plan);
-        plan = new JoinOrderer(estimator, distributor, costs).order(plan);
-        plan = KeyRestrictions.reduceByDimensions(plan, estimator);
-        plan = pruner.prune(distributor.place(plan).gathered().node());
-        return withColumns(plan, bound.columns());
+        plan = orderer.order(plan);
+        return KeyRestrictions.reduceByDimensions(plan, estimator);
     }
 
     /// The passes keep the values of the columns, but not their names.

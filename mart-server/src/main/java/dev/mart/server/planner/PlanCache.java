@@ -48,7 +48,7 @@ final class PlanCache {
         if (known != null && known.assumptions().stream().allMatch(assumption -> assumption.holds(estimator))) {
             return known.plan();
         }
-        PlanNode plan = Optimizer.optimize(shape.plan(), catalog, estimator, settings);
+        PlanNode plan = new Optimizer(catalog, estimator, settings).optimize(shape.plan());
         plans.put(key, new Entry(plan, assumptionsOf(plan, estimator)));
         return plan;
     }

@@ -15,8 +15,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -71,14 +73,14 @@ public record Guarantees(Catalog catalog) {
                 columns.containsAll(Nodes.range(0, aggregate.keys().size()));
             case Limit limit
             when limit.count() instanceof Constant count && count.value().equals(Value.of(1)) -> true;
-            case Filter _, Sort _, Limit _, Project _, Window _ ->
+            case Filter _, Sort _, Limit _, Project _, Window _, Shared _ ->
                 isUnique(
                         node.inputs().getFirst(),
                         columns.stream()
                                 .flatMap(column -> Origin.of(node, column).stream())
                                 .map(Origin::column)
                                 .collect(Collectors.toSet()));
-            case Join _, Lateral _, Union _, Series _, Expand _, Exchange _ -> false;
+            case Join _, Lateral _, Union _, Series _, Expand _, Exchange _, Reread _ -> false;
         };
     }
 

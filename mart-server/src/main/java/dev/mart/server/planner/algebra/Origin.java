@@ -10,8 +10,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -26,8 +28,8 @@ public record Origin(int input, int column) {
     /// The origins of one of the columns of `node`. Through an inner join a key has one on each side.
     public static List<Origin> of(PlanNode node, int column) {
         return switch (node) {
-            case Scan _, Values _, Union _, Expand _, Lateral _ -> List.of();
-            case Filter _, Sort _, Limit _, Exchange _ -> inFirstInput(column);
+            case Scan _, Values _, Union _, Expand _, Lateral _, Reread _ -> List.of();
+            case Filter _, Sort _, Limit _, Exchange _, Shared _ -> inFirstInput(column);
             case Window _, Series _ ->
                 column < Nodes.width(node.inputs().getFirst()) ? inFirstInput(column) : List.of();
             case Project project ->

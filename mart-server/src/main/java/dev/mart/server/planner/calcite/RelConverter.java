@@ -70,7 +70,11 @@ final class RelConverter {
                     RexConverter.rowType(node.types()),
                     Set.of());
         }
-        if (node instanceof Join join && JOIN_TYPES.containsKey(join.kind()) && Nodes.isDeterministic(node)) {
+        // Calcite fails on the condition of a semi-join that has no columns.
+        if (node instanceof Join join
+                && JOIN_TYPES.containsKey(join.kind())
+                && Nodes.isDeterministic(node)
+                && (join.kind() == Join.Kind.INNER || Nodes.width(node) > 0)) {
             return LogicalJoin.create(
                     inputs.getFirst(),
                     inputs.getLast(),

@@ -1,5 +1,7 @@
 package dev.mart.server.planner.distribute;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.mart.common.plan.Aggregate;
@@ -12,8 +14,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -23,8 +27,10 @@ import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
 import dev.mart.server.planner.estimate.Estimator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -32,12 +38,15 @@ import java.util.function.UnaryOperator;
 /// rows are, and adds an exchange only where a step needs them elsewhere.
 public final class Distributor {
     private final Guarantees guarantees;
+    private final Estimator estimator;
     private final JoinPlacer joins;
     private final AggregatePlacer aggregates;
     private final IdentityHashMap<PlanNode, Placed> known = new IdentityHashMap<>();
+    private final Map<Integer, Spread> shared = new HashMap<>();
 
     public Distributor(Guarantees guarantees, Estimator estimator, JoinCosts costs) {
         this.guarantees = guarantees;
+        this.estimator = estimator;
         joins = new JoinPlacer(estimator, costs);
         aggregates = new AggregatePlacer(estimator);
     }
@@ -49,6 +58,14 @@ public final class Distributor {
             known.put(logical, placed);
         }
         return placed;
+    }
+
+    /// Places the input of a [Shared] node, and notes what its [Reread]s will find.
+    public PlanNode share(int id, PlanNode logical) {
+        Placed placed = place(logical);
+        shared.put(id, placed.spread().computedOnce());
+        var _ = estimator.of(new Shared(id, logical));
+        return placed.node();
     }
 
     private Placed compute(PlanNode node) {
@@ -82,7 +99,9 @@ public final class Distributor {
             case Aggregate(var input, var keys, var calls) -> aggregates.place(place(input), keys, calls);
             case Limit limit -> limit(limit);
             case Union union -> union(union);
-            case Exchange _, Lateral _ ->
+            case Reread reread ->
+                new Placed(reread, requireNonNull(shared.get(reread.id())).select(reread.ordinals()));
+            case Exchange _, Lateral _, Shared _ ->
                 throw new IllegalArgumentException(
                         "cannot distribute a " + node.getClass().getSimpleName());
         };

@@ -56,6 +56,10 @@ public record Estimate(double rows, List<ColumnEstimate> columns) {
         return ColumnEstimate.ofDistinct(named ? Math.min(distinct, FUNCTION_VALUES) : distinct);
     }
 
+    Estimate select(List<Integer> indexes) {
+        return new Estimate(rows, indexes.stream().map(columns::get).toList());
+    }
+
     /// The expected number of groups, by the columns at `keys`.
     public double groups(List<Integer> keys) {
         double combinations = 1;

@@ -1,5 +1,7 @@
 package dev.mart.server.planner.estimate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.Exchange;
@@ -13,8 +15,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -25,8 +29,10 @@ import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /// Estimates the nodes of logical and physical plans for one statement's parameters, and remembers its answers.
@@ -37,6 +43,7 @@ public final class Estimator {
     private final Catalog catalog;
     private final List<Value> parameters;
     private final IdentityHashMap<PlanNode, Estimate> known = new IdentityHashMap<>();
+    private final Map<Integer, Estimate> shared = new HashMap<>();
 
     public Estimator(Catalog catalog, List<Value> parameters) {
         this.catalog = catalog;
@@ -47,6 +54,7 @@ public final class Estimator {
         return of(node).rows();
     }
 
+    /// A [Shared] node must be estimated before its [Reread]s are.
     public Estimate of(PlanNode node) {
         Estimate estimate = known.get(node);
         if (estimate == null) {
@@ -63,12 +71,13 @@ public final class Estimator {
 
     private Estimate compute(PlanNode node) {
         return switch (node) {
-            case Scan scan -> {
-                Estimate table = TableEstimates.of(catalog.table(scan.table()).orElseThrow());
-                yield new Estimate(
-                        table.rows(),
-                        scan.ordinals().stream().map(table.columns()::get).toList());
+            case Scan scan ->
+                TableEstimates.of(catalog.table(scan.table()).orElseThrow()).select(scan.ordinals());
+            case Shared(int id, var input) -> {
+                shared.put(id, of(input));
+                yield of(input);
             }
+            case Reread reread -> requireNonNull(shared.get(reread.id())).select(reread.ordinals());
             case Values values -> extend(List.of(), node, values.rows().size());
             case Filter filter ->
                 Selectivity.filter(of(filter.input()), Conditions.folded(filter.condition(), parameters));

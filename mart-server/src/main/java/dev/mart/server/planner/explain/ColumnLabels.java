@@ -15,8 +15,10 @@ import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -25,8 +27,10 @@ import dev.mart.common.type.Column;
 import dev.mart.common.type.Value;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /// Names the columns of a physical plan after the tables' columns and the expressions that they come from.
 final class ColumnLabels {
@@ -36,6 +40,7 @@ final class ColumnLabels {
     private final IdentityHashMap<Scan, String> aliases = new IdentityHashMap<>();
     private final Multiset<String> scannedNames = HashMultiset.create();
     private final IdentityHashMap<PlanNode, List<String>> known = new IdentityHashMap<>();
+    private final Map<Integer, List<String>> shared = new HashMap<>();
 
     ColumnLabels(PlanNode root, List<Value> parameters) {
         this.parameters = parameters;
@@ -84,6 +89,12 @@ final class ColumnLabels {
                         .map(name -> scannedNames.count(name) > 1 ? aliasOf(scan) + "." + name : name)
                         .toList();
             case Values _ -> names;
+            case Shared(int id, var _) -> {
+                shared.put(id, inputs);
+                yield inputs;
+            }
+            case Reread(int id, var ordinals, var _) ->
+                ordinals.stream().map(requireNonNull(shared.get(id))::get).toList();
             case Filter _, Sort _, Limit _, Exchange _, Union _, Lateral _ -> inputs.subList(0, names.size());
             case Project project ->
                 project.expressions().stream().map(text::ofOperand).toList();

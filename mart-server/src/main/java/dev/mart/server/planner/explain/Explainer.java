@@ -17,8 +17,10 @@ import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -44,6 +46,7 @@ public final class Explainer {
     private final ColumnLabels labels;
     private final ReduceSideReason reasons;
     private final @Nullable Function<PlanNode, OperatorProfile> profiles;
+    private final List<Integer> sharedIds = new ArrayList<>();
     private final List<String> lines = new ArrayList<>();
 
     /// `profiles` says what each step did, if the plan has been run.
@@ -60,8 +63,9 @@ public final class Explainer {
     }
 
     public List<String> lines() {
-        lines.clear();
-        write(root, 0);
+        if (lines.isEmpty()) {
+            write(root, 0);
+        }
         return List.copyOf(lines);
     }
 
@@ -102,6 +106,11 @@ public final class Explainer {
                         + (labels.aliasOf(scan).equals(scan.tableName()) ? "" : " as " + labels.aliasOf(scan))
                         + clause(": ", scan.columns().stream().map(Column::name));
             case Values _ -> "Values";
+            case Shared shared -> {
+                sharedIds.add(shared.id());
+                yield "Keep as #" + sharedIds.size();
+            }
+            case Reread reread -> "Reread #" + (sharedIds.indexOf(reread.id()) + 1);
             case Filter filter -> "Filter: " + text.of(filter.condition());
             case Project project ->
                 "Compute"

@@ -19,8 +19,10 @@ import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -106,6 +108,8 @@ public final class ColumnPruner {
                                 pick(scan.ordinals(), kept),
                                 pick(scan.columns(), kept)),
                         kept);
+            case Reread(int id, var ordinals, var columns) ->
+                Pruned.of(new Reread(id, pick(ordinals, kept), pick(columns, kept)), kept);
             case Values(var columns, var rows) ->
                 Pruned.of(
                         new Values(
@@ -159,7 +163,9 @@ public final class ColumnPruner {
             case Aggregate aggregate -> aggregate(aggregate, needed);
             case Window window -> window(window, needed);
             case Join join -> join(join, needed);
-            case Lateral _ -> throw new IllegalArgumentException("lateral joins are removed before columns are pruned");
+            case Lateral _, Shared _ ->
+                throw new IllegalArgumentException(
+                        "cannot prune a " + node.getClass().getSimpleName());
         };
     }
 

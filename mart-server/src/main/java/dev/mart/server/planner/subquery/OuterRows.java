@@ -32,6 +32,7 @@ import java.util.stream.IntStream;
 /// are already there in their places.
 final class OuterRows {
     private final Guarantees guarantees;
+    private final Sharing sharing;
     private final PlanNode original;
     private PlanNode rows;
 
@@ -45,10 +46,11 @@ final class OuterRows {
         }
     }
 
-    OuterRows(Guarantees guarantees, PlanNode rows) {
+    OuterRows(Guarantees guarantees, Sharing sharing, PlanNode input) {
         this.guarantees = guarantees;
-        this.original = rows;
-        this.rows = rows;
+        this.sharing = sharing;
+        original = sharing.share(input);
+        rows = original;
     }
 
     PlanNode rows() {
@@ -78,22 +80,25 @@ final class OuterRows {
     Expression exists(Subquery subquery, boolean onlyTruth) {
         Body body = existenceBody(subquery);
         List<Expression> operands = settle(subquery.operands());
-        List<Expression> arguments = settle(subquery.arguments());
-        Partner partner = prepare(body, arguments);
+        Partner partner = prepare(body, subquery.arguments());
         if (body.isOneRow()) {
             joinOneRow(partner);
             return Conditions.when(
                     partner.conditions(), Expressions.allOf(tests(subquery, operands, partner)), Conditions.FALSE);
         }
-        Expression matched = mark(partner, tests(subquery, operands, partner));
-        if (onlyTruth || subquery.kind() == Subquery.Kind.EXISTS) {
+        Optional<Expression> unknown = onlyTruth ? Optional.empty() : unknownTest(subquery, operands, partner);
+        int width = Nodes.width(rows);
+        Expression matched = mark(partner, partner.matchAnd(tests(subquery, operands, partner)));
+        if (unknown.isEmpty()) {
             return matched;
         }
-        Partner again = prepare(body, arguments);
-        return unknownTest(subquery, operands, again)
-                .<Expression>map(test -> new Or(List.of(
-                        matched, new And(List.of(mark(again, List.of(test)), Conditions.nullOf(SqlType.BOOLEAN))))))
-                .orElse(matched);
+        // The first mark is now between the two sides.
+        Expression undecided = mark(
+                partner,
+                partner.matchAnd(List.of(unknown.get())).stream()
+                        .map(test -> Conditions.renumber(test, column -> column < width ? column : column + 1))
+                        .toList());
+        return new Or(List.of(matched, new And(List.of(undecided, Conditions.nullOf(SqlType.BOOLEAN)))));
     }
 
     /// The value of a scalar subquery. It is only read, and may only fail, for rows that meet all `guards`.
@@ -168,8 +173,8 @@ final class OuterRows {
         }
     }
 
-    private Expression mark(Partner partner, List<Expression> tests) {
-        join(Join.Kind.MARK, partner, partner.matchAnd(tests));
+    private Expression mark(Partner partner, List<Expression> conditions) {
+        join(Join.Kind.MARK, partner, conditions);
         return Nodes.columnsOf(rows).getLast();
     }
 
@@ -190,7 +195,8 @@ final class OuterRows {
             // The earlier subqueries need not be run again to find the values that this one is run for.
             boolean readsOriginal = arguments.stream()
                     .allMatch(argument -> Expressions.columnsOf(argument).length() <= Nodes.width(original));
-            Unnester unnester = new Unnester(right, readsOriginal ? original : rows, arguments);
+            rows = readsOriginal ? rows : sharing.share(rows);
+            Unnester unnester = new Unnester(right, readsOriginal ? original : rows, arguments, sharing);
             if (body.isOneRow() && right instanceof Aggregate aggregate) {
                 right = unnester.groups(aggregate);
                 columns = Calls.zeroIfNoRows(aggregate.calls(), columns);
@@ -208,7 +214,7 @@ final class OuterRows {
         UnaryOperator<Expression> resolve =
                 expression -> resolve(Conditions.inline(expression, sources), width, arguments);
         return new Partner(
-                right,
+                sharing.share(right),
                 tagMatch,
                 body.conditions().stream().map(resolve).toList(),
                 body.outputs().stream().map(resolve).toList());

@@ -23,8 +23,10 @@ import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
@@ -35,13 +37,17 @@ import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// Replaces every subquery and lateral join of a plan with plain joins, the innermost first.
 public final class SubqueryRemover {
     private final Guarantees guarantees;
+    private final Sharing sharing = new Sharing();
+    private final Map<Integer, PlanNode> sharedDone = new HashMap<>();
 
     public SubqueryRemover(Guarantees guarantees) {
         this.guarantees = guarantees;
@@ -61,20 +67,23 @@ public final class SubqueryRemover {
         if (plan instanceof Lateral lateral) {
             return lateral(lateral);
         }
+        if (plan instanceof Shared shared) {
+            return shared(shared);
+        }
         if (!hasSubquery(plan)) {
             return Plans.mapInputs(plan, this::remove);
         }
         return switch (plan) {
             case Filter filter -> filter(remove(filter.input()), Conditions.normalize(filter.condition()));
             case Project project -> {
-                OuterRows outer = new OuterRows(guarantees, remove(project.input()));
+                OuterRows outer = new OuterRows(guarantees, sharing, remove(project.input()));
                 List<Expression> outputs = project.expressions().stream()
                         .map(output -> value(output, outer, List.of(), false))
                         .toList();
                 yield Nodes.project(outer.rows(), outputs);
             }
             case Series series -> {
-                OuterRows outer = new OuterRows(guarantees, remove(series.input()));
+                OuterRows outer = new OuterRows(guarantees, sharing, remove(series.input()));
                 PlanNode bounded = Plans.mapExpressions(series, bound -> value(bound, outer, List.of(), false));
                 yield Nodes.select(
                         Nodes.withInputs(bounded, List.of(outer.rows())),
@@ -82,11 +91,30 @@ public final class SubqueryRemover {
             }
             case Values values -> remove(Nodes.asProjections(values));
             case Join join -> remove(withoutSubqueryInCondition(join));
-            case Limit _ -> throw SqlError.unsupported("a subquery in LIMIT or OFFSET");
+            case Limit limit -> {
+                Ordered input = Ordered.of(limit.input());
+                PlanNode kept =
+                        remove(RowNumbers.keep(input.rows(), List.of(), input.keys(), limit.offset(), limit.count()));
+                yield Nodes.select(
+                        input.keys().isEmpty() ? kept : new Sort(kept, input.keys()),
+                        Nodes.range(0, Nodes.width(limit)));
+            }
             case Window _ -> throw SqlError.unsupported("a subquery in a window frame");
-            case Scan _, Aggregate _, Sort _, Union _, Expand _, Exchange _, Lateral _ ->
+            case Scan _, Aggregate _, Sort _, Union _, Expand _, Exchange _, Lateral _, Shared _, Reread _ ->
                 throw new IllegalArgumentException("has no expressions");
         };
+    }
+
+    /// The uses of a correlated plan may number the same outer values differently, so each is done by itself.
+    private PlanNode shared(Shared shared) {
+        PlanNode done = sharedDone.get(shared.id());
+        if (done == null) {
+            done = new Shared(shared.id(), remove(shared.input()));
+            if (!OuterRefs.in(done)) {
+                sharedDone.put(shared.id(), done);
+            }
+        }
+        return done;
     }
 
     /// Plain conjuncts come first, so that the subqueries are run for fewer rows. Then come the semi-joins, and only
@@ -100,7 +128,7 @@ public final class SubqueryRemover {
                     && (later.isEmpty() || Conditions.isHarmless(conjunct));
             (plain ? first : later).add(conjunct);
         }
-        OuterRows outer = new OuterRows(guarantees, Nodes.filter(input, first));
+        OuterRows outer = new OuterRows(guarantees, sharing, Nodes.filter(input, first));
         List<Expression> last = new ArrayList<>();
         for (Expression conjunct : later) {
             Expression tested = conjunct instanceof Not(var operand) ? operand : conjunct;
@@ -181,7 +209,7 @@ public final class SubqueryRemover {
                         ? argument(column, arguments)
                         : Conditions.shift(column, -leftWidth));
         PlanNode right = remove(Nodes.filter(lateral.right(), Expressions.conjuncts(condition)));
-        OuterRows outer = new OuterRows(guarantees, remove(lateral.left()));
+        OuterRows outer = new OuterRows(guarantees, sharing, remove(lateral.left()));
         List<Expression> outputs = outer.lateral(
                 lateral.kind(),
                 right,
@@ -200,7 +228,7 @@ public final class SubqueryRemover {
 
     /// The subqueries of an outer join's condition become columns of the side that they read. If one reads both
     /// sides, the join becomes lateral.
-    private static PlanNode withoutSubqueryInCondition(Join join) {
+    private PlanNode withoutSubqueryInCondition(Join join) {
         if (join.kind() == Join.Kind.INNER) {
             return new Filter(Nodes.join(Join.Kind.INNER, join.left(), join.right(), List.of()), join.condition());
         }
@@ -232,17 +260,29 @@ public final class SubqueryRemover {
                 plain, Nodes.columnsOf(join).stream().map(layout::indexOf).toList());
     }
 
-    private static PlanNode asLateral(Join join) {
+    private PlanNode asLateral(Join join) {
         if (join.kind() == Join.Kind.RIGHT) {
             return Nodes.asLeftJoin(join);
         }
-        if (join.kind() != Join.Kind.LEFT) {
-            throw SqlError.unsupported(
-                    "a subquery that reads both sides of a " + join.kind() + " JOIN in its condition");
+        if (join.kind() == Join.Kind.FULL) {
+            return asLeftAndRightJoins(join);
         }
         List<Expression> arguments = new ArrayList<>();
-        PlanNode right = OuterRefs.replace(join.right(), reference -> argument(reference, arguments));
+        PlanNode right = OuterRefs.replace(remove(join.right()), reference -> argument(reference, arguments));
         return new Lateral(Join.Kind.LEFT, join.left(), right, arguments, join.condition());
+    }
+
+    /// A FULL join is a LEFT join and the rows of a RIGHT join that have no left row.
+    private PlanNode asLeftAndRightJoins(Join full) {
+        PlanNode left = sharing.share(full.left());
+        PlanNode right = sharing.share(full.right());
+        PlanNode marked = Nodes.project(left, Nodes.concat(List.of(Expression.TRUE), Nodes.columnsOf(left)));
+        PlanNode allRight = Nodes.join(Join.Kind.RIGHT, marked, right, List.of(Conditions.shift(full.condition(), 1)));
+        PlanNode unmatched = Nodes.filter(
+                allRight, List.of(new IsNull(Nodes.columnsOf(marked).getFirst())));
+        return Nodes.union(List.of(
+                Nodes.join(Join.Kind.LEFT, left, right, List.of(full.condition())),
+                Nodes.select(unmatched, Nodes.range(1, 1 + Nodes.width(full)))));
     }
 
     private static Stream<Expression> outermostSubqueries(Expression expression) {

@@ -2,7 +2,6 @@ package dev.mart.server.planner.subquery;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Aggregate;
@@ -16,21 +15,20 @@ import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expression.OuterRef;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
-import dev.mart.common.plan.Frame;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Scan;
 import dev.mart.common.plan.Series;
+import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
-import dev.mart.common.plan.WindowCall;
-import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.function.Functions;
@@ -44,22 +42,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /// Rewrites a correlated plan to give its rows for all outer rows at once. Each row gets further columns, its tag,
 /// with the outer values that it belongs to. Rows may also come out for values that no outer row has.
 ///
 /// Tags come from an equality that ties each outer value to a column, as `t.k = outer.k` does; failing that, from
-/// joining the [Domain].
+/// joining the domain, which is the distinct values that the outer rows have.
 final class Unnester {
     private final List<OuterRef> references;
     private final Set<OuterRef> computedWith;
     private final boolean mayTagByEquality;
     private final List<Expression> arguments = new ArrayList<>();
-    private final Supplier<PlanNode> domain;
+    private final Sharing sharing;
+    private final PlanNode domain;
+    private final Map<Integer, PlanNode> unnestedShared = new HashMap<>();
 
     /// `allArguments` are what the outer references of `plan` stand for, over the columns of `outer`.
-    Unnester(PlanNode plan, PlanNode outer, List<Expression> allArguments) {
+    Unnester(PlanNode plan, PlanNode outer, List<Expression> allArguments, Sharing sharing) {
+        this.sharing = sharing;
         references = OuterRefs.of(plan);
         computedWith = OuterRefs.computedWith(plan);
         references.forEach(reference -> arguments.add(allArguments.get(reference.index())));
@@ -71,7 +71,7 @@ final class Unnester {
         }
         mayTagByEquality =
                 arguments.size() == references.size() && Plans.nodes(plan).noneMatch(Unnester::mayFailOnStrangers);
-        domain = Suppliers.memoize(() -> Domain.of(outer, arguments));
+        domain = sharing.share(Nodes.distinct(Nodes.project(outer, arguments)));
     }
 
     /// The outer value that each column of the tag holds.
@@ -82,9 +82,7 @@ final class Unnester {
     /// The columns of `node`, then the tag.
     PlanNode unnest(PlanNode node) {
         if (!OuterRefs.in(node)) {
-            return node.equals(Nodes.ONE_ROW)
-                    ? domain.get()
-                    : Nodes.join(Join.Kind.INNER, node, domain.get(), List.of());
+            return node.equals(Nodes.ONE_ROW) ? domain : Nodes.join(Join.Kind.INNER, node, domain, List.of());
         }
         return switch (node) {
             case Values values -> unnest(Nodes.asProjections(values));
@@ -114,10 +112,16 @@ final class Unnester {
                 PlanNode input = unnest(series.input());
                 yield tagLast(Plans.map(series, _ -> input, expression -> resolve(expression, tagOf(input))), input);
             }
+            case Shared(int id, var input) -> {
+                if (!unnestedShared.containsKey(id)) {
+                    unnestedShared.put(id, sharing.share(unnest(input)));
+                }
+                yield requireNonNull(unnestedShared.get(id));
+            }
             case Expand expand -> expand(expand);
             case Limit limit -> limit(limit);
             case Join join -> join.kind() == Join.Kind.RIGHT ? unnest(Nodes.asLeftJoin(join)) : join(join);
-            case Scan _, Lateral _, Exchange _ ->
+            case Scan _, Reread _, Lateral _, Exchange _ ->
                 throw new IllegalArgumentException(
                         "cannot unnest a " + node.getClass().getSimpleName());
         };
@@ -133,7 +137,7 @@ final class Unnester {
 
     private PlanNode withEmptyGroups(Aggregate aggregate) {
         PlanNode groups = groups(aggregate);
-        Join all = Nodes.join(Join.Kind.LEFT, domain.get(), groups, sameTag(domain.get(), groups));
+        Join all = Nodes.join(Join.Kind.LEFT, domain, groups, sameTag(domain, groups));
         List<Expression> columns = Nodes.columnsOf(all);
         List<Expression> results = columns.subList(
                 arguments.size(), arguments.size() + aggregate.calls().size());
@@ -227,21 +231,12 @@ final class Unnester {
     private PlanNode limit(Limit limit) {
         Ordered ordered = Ordered.of(limit.input());
         PlanNode input = unnest(ordered.rows());
-        WindowCall rowNumber = new WindowCall.Positional(
-                WindowCall.Kind.ROW_NUMBER, List.of(), Frame.DEFAULT, new Column("row_number", SqlType.BIGINT));
-        PlanNode numbered = new Window(input, tagColumns(input), ordered.keys(), List.of(rowNumber));
-        Expression number = Nodes.columnsOf(numbered).getLast();
-        Expression offset = Conditions.orElse(new Cast(limit.offset(), SqlType.BIGINT, false), Conditions.bigint(0));
-        Expression rank = new Expression.Call("-", List.of(number, offset), SqlType.BIGINT);
-        PlanNode kept = Nodes.filter(
-                numbered,
-                resolveAll(
-                        List.of(
-                                new Comparison(ComparisonOperator.GREATER, number, offset),
-                                Conditions.orElse(
-                                        new Comparison(ComparisonOperator.LESS_OR_EQUAL, rank, limit.count()),
-                                        Expression.TRUE)),
-                        input));
+        PlanNode kept = RowNumbers.keep(
+                input,
+                tagColumns(input),
+                ordered.keys(),
+                resolve(limit.offset(), tagOf(input)),
+                resolve(limit.count(), tagOf(input)));
         return Nodes.select(kept, Nodes.concat(Nodes.range(0, Nodes.width(limit)), tagColumns(input)));
     }
 
@@ -255,7 +250,7 @@ final class Unnester {
                 List<Expression> padding = new ArrayList<>(
                         expand.types().stream().map(Conditions::nullOf).toList());
                 padding.set(padding.size() - 1, new Constant(Value.of(set), SqlType.INTEGER));
-                parts.add(Nodes.project(domain.get(), Nodes.concat(padding, Nodes.columnsOf(domain.get()))));
+                parts.add(Nodes.project(domain, Nodes.concat(padding, Nodes.columnsOf(domain))));
             }
         }
         return Nodes.union(parts);

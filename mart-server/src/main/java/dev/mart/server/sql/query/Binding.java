@@ -25,6 +25,7 @@ public final class Binding {
     private final Set<UUID> dependencies = new LinkedHashSet<>();
     private int sessionReads;
     private int volatileCalls;
+    private int sharedPlans;
     private long terms;
     private int depth;
 
@@ -77,6 +78,10 @@ public final class Binding {
 
     void dependOn(Relation relation) {
         dependencies.add(relation.id());
+    }
+
+    int nextSharedId() {
+        return sharedPlans++;
     }
 
     void countVolatileCall() {

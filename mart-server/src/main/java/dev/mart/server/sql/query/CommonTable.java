@@ -2,6 +2,7 @@ package dev.mart.server.sql.query;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Shared;
 import org.jspecify.annotations.Nullable;
 
 /// A query that WITH has named.
@@ -14,31 +15,30 @@ interface CommonTable {
         private final String name;
         private final Binding.Repeatable<PlanNode> plan;
         private final @Nullable Closure home;
-        private boolean used;
+        private final PlanNode shared;
 
-        Bound(String name, Binding.Repeatable<PlanNode> plan, @Nullable Closure home) {
+        Bound(String name, int id, Binding.Repeatable<PlanNode> plan, @Nullable Closure home) {
             this.name = name;
             this.plan = plan;
             this.home = home;
+            shared = new Shared(id, plan.value());
         }
 
         @Override
         public PlanNode use(Environment user) {
-            if (!plan.deterministic()) {
-                if (used) {
-                    throw SqlError.unsupported("a second use of volatile WITH query \"" + name + "\"")
-                            .hint("Keep its rows with CREATE TABLE AS.");
-                }
-                user.binding().countVolatileCall();
-            }
-            used = true;
             user.binding().countTerms(plan.terms());
             Closure origin = home;
             Closure here = user.closure();
             if (origin == null || here == null || here.equals(origin)) {
-                return plan.value();
+                return shared;
             }
-            return Closure.mapOuterReferences(plan.value(), reference -> here.handDown(reference, origin));
+            return Closure.mapOuterReferences(shared, reference -> {
+                if (!plan.deterministic()) {
+                    throw SqlError.unsupported(
+                            "using volatile, correlated WITH query \"" + name + "\" in a deeper subquery");
+                }
+                return here.handDown(reference, origin);
+            });
         }
     }
 }

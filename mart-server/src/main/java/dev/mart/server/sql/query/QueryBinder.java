@@ -81,7 +81,10 @@ public final class QueryBinder {
             Binding.Repeatable<PlanNode> plan = environment
                     .binding()
                     .repeatable(() -> rename(binder.bind(table.query()).plan(), table));
-            inner = inner.with(name.text(), new CommonTable.Bound(name.text(), plan, environment.closure()));
+            inner = inner.with(
+                    name.text(),
+                    new CommonTable.Bound(
+                            name.text(), environment.binding().nextSharedId(), plan, environment.closure()));
         }
         return inner;
     }
