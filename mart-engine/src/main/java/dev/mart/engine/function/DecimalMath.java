@@ -175,6 +175,9 @@ public final class DecimalMath {
     }
 
     private static int firstGroup(BigDecimal value) {
-        return Math.abs(value.scaleByPowerOfTen(-GROUP * weight(value)).intValue());
+        // Cutting off the fraction first spares intValue its slow way round through BigInteger.
+        return Math.abs(value.scaleByPowerOfTen(-GROUP * weight(value))
+                .setScale(0, RoundingMode.DOWN)
+                .intValue());
     }
 }

@@ -3,11 +3,18 @@ package dev.mart.engine.value;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 
 /// Characters within UTF-8 bytes. Each method looks at `bytes[from]` up to `bytes[to]`.
 public final class Utf8 {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /// 1 in each byte of a word.
+    private static final long ONES = 0x0101_0101_0101_0101L;
+
     private Utf8() {}
 
     /// Refuses malformed bytes, and the NUL character, which PostgreSQL's text cannot hold.
@@ -64,9 +71,22 @@ public final class Utf8 {
             return from;
         }
         int last = part.length - 1;
-        for (int at = from; at < to - last; at++) {
-            // One test of both ends rules out nearly every place, so that the branch is easy to predict.
-            if (((bytes[at] ^ part[0]) | (bytes[at + last] ^ part[last])) == 0 && startsWith(bytes, at, to, part)) {
+        long firstBytes = ONES * Byte.toUnsignedLong(part[0]);
+        long lastBytes = ONES * Byte.toUnsignedLong(part[last]);
+        int at = from;
+        // Testing both ends of the part at eight places at once rules out nearly all of them.
+        for (; at < to - last && at + last + Long.BYTES <= bytes.length; at += Long.BYTES) {
+            long differences =
+                    ((long) WORD.get(bytes, at) ^ firstBytes) | ((long) WORD.get(bytes, at + last) ^ lastBytes);
+            for (long zeros = (differences - ONES) & ~differences & (ONES << 7); zeros != 0; zeros &= zeros - 1) {
+                int place = at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+                if (startsWith(bytes, place, to, part)) {
+                    return place;
+                }
+            }
+        }
+        for (; at < to - last; at++) {
+            if (startsWith(bytes, at, to, part)) {
                 return at;
             }
         }

@@ -1,5 +1,6 @@
 package dev.mart.engine.vector;
 
+import com.google.common.primitives.Booleans;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -33,7 +34,7 @@ public final class DecimalBuilder extends VectorBuilder {
 
     @Override
     void copy(FlatVector source, int first) {
-        if (source instanceof DecimalVector compact && wide == null && compact.scale() == scale) {
+        if (source instanceof DecimalVector compact && hasValue(compact) && staysCompact(compact.scale())) {
             System.arraycopy(compact.unscaled(), 0, unscaled, first, compact.size());
             return;
         }
@@ -44,9 +45,15 @@ public final class DecimalBuilder extends VectorBuilder {
         }
     }
 
+    /// A vector of NULLs alone says nothing about the scale.
+    private static boolean hasValue(FlatVector values) {
+        boolean[] nulls = values.nulls();
+        return values.size() > 0 && (nulls == null || Booleans.contains(nulls, false));
+    }
+
     private void store(int row, BigDecimal value) {
-        BigInteger digits = value.unscaledValue();
-        if (digits.bitLength() < Long.SIZE && staysCompact(value.scale())) {
+        BigInteger digits = wide == null ? value.unscaledValue() : null;
+        if (digits != null && digits.bitLength() < Long.SIZE && staysCompact(value.scale())) {
             unscaled[row] = digits.longValue();
         } else {
             widen()[row] = value;

@@ -29,7 +29,7 @@ final class SessionFunctions {
         return Optional.ofNullable(
                 switch (name + "/" + arguments.size()) {
                     case "now/0", "transaction_timestamp/0" -> now();
-                    case "statement_timestamp/0", "clock_timestamp/0" ->
+                    case "statement_timestamp/0" ->
                         Constants.instant(binding.readSession().statementStart());
                     case "current_timestamp/0", "current_timestamp/1" -> now("timestamptz", arguments);
                     case "localtimestamp/0", "localtimestamp/1" -> now("timestamp", arguments);
