@@ -15,9 +15,11 @@ public final class NodeMemory {
     private static final int ALIGNED_PERCENT = 18;
     private static final int WORK_PERCENT = 25;
     private static final int DIMENSION_PERCENT = 10;
+    private static final int EXCHANGE_PERCENT = 8;
     private static final int HEADER_PERCENT = 2;
 
     private final MemoryBudget work;
+    private final MemoryBudget exchanges;
     private final Caches caches;
     private final AlignedColumns alignedColumns;
 
@@ -32,6 +34,7 @@ public final class NodeMemory {
         long percent = totalBytes / 100;
         work = new MemoryBudget(WORK_PERCENT * percent);
         alignedColumns = new AlignedColumns(aligns ? ALIGNED_PERCENT * percent : 0);
+        exchanges = new MemoryBudget(EXCHANGE_PERCENT * percent);
         caches = new Caches(
                 new BlockCache((BLOCK_PERCENT + (aligns ? 0 : ALIGNED_PERCENT)) * percent),
                 new DimensionCache(DIMENSION_PERCENT * percent),
@@ -45,6 +48,12 @@ public final class NodeMemory {
     /// What queries and writes draw on.
     public MemoryBudget work() {
         return work;
+    }
+
+    /// For rows that wait to be read. They cannot spill, so they must not compete with operators that take what is
+    /// free.
+    public MemoryBudget exchanges() {
+        return exchanges;
     }
 
     public long cachedBlockBytes() {

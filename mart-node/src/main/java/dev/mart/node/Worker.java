@@ -76,7 +76,14 @@ public final class Worker implements AutoCloseable {
             holdings = new Holdings(folder.id(), store, transfer, memory.caches());
             closers.push(holdings::close);
             queries = new Queries(new QueryResources(
-                    folder.id(), holdings, client, memory.work(), memory.alignedColumns(), folder.spill(), sentRows));
+                    folder.id(),
+                    holdings,
+                    client,
+                    memory.work(),
+                    memory.exchanges(),
+                    memory.alignedColumns(),
+                    folder.spill(),
+                    sentRows));
             closers.push(queries::close);
             closers.push(client::close);
             server = new RpcServer(network, options.listen(), folder.id(), this::answer);
@@ -137,7 +144,7 @@ public final class Worker implements AutoCloseable {
                 fence.cluster().orElse(null),
                 store.storedBytes(),
                 folder.freeBytes(),
-                memory.work().usedBytes(),
+                memory.work().usedBytes() + memory.exchanges().usedBytes(),
                 queries.running(),
                 queries.queriesRun(),
                 network.sentBytes(),

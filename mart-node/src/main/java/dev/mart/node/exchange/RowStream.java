@@ -11,7 +11,7 @@ import java.util.concurrent.Semaphore;
 /// The sending end of the stream from one task to another. It gathers batches, held as `T`, into deliveries, and
 /// has only a few of those on their way at a time. Any lane may add to it.
 final class RowStream<T> {
-    private static final int CREDITS = 4;
+    private static final int MAX_CREDITS = 4;
     private static final long DELIVERY_BYTES = 256 << 10;
     /// Bounds a delivery of tiny batches.
     private static final int DELIVERY_BATCHES = 256;
@@ -23,7 +23,8 @@ final class RowStream<T> {
 
     private final Route<T> route;
     private final Cancellation cancellation;
-    private final Semaphore credits = new Semaphore(CREDITS);
+    /// One until the receiver begins to read, so that an exchange which must wait its turn holds little memory.
+    private final Semaphore credits = new Semaphore(1);
     private volatile boolean wanted = true;
     private List<T> pending = new ArrayList<>();
     private long pendingBytes;
@@ -48,7 +49,8 @@ final class RowStream<T> {
             cancellation.check();
             credits.acquireUninterruptibly();
             cancellation.check();
-            var _ = deliver(false).whenComplete((_, _) -> credits.release());
+            int earned = deliveries == 0 ? MAX_CREDITS : 1;
+            var _ = deliver(false).whenComplete((_, _) -> credits.release(earned));
         }
     }
 

@@ -22,7 +22,6 @@ final class Mailbox {
     private final Map<Integer, Inbox> inboxes = new ConcurrentHashMap<>();
     private volatile @Nullable QueryRun run;
 
-    /// `memory` is the process's and not the query's: rows on their way cannot spill to suit a query's own limit.
     Mailbox(MemoryBudget memory) {
         this.memory = memory;
     }

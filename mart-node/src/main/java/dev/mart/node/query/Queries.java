@@ -44,6 +44,7 @@ public final class Queries implements AutoCloseable {
 
     public Queries(QueryResources resources) {
         this.resources = resources;
+        StarvationWatch.ensureStarted();
     }
 
     /// Begins the naming node's share of a query. The caller runs and closes it.
@@ -129,7 +130,7 @@ public final class Queries implements AutoCloseable {
     private synchronized Mailbox mailbox(UUID attempt, boolean claim) {
         Mailbox mailbox = mailboxes.get(attempt);
         if (mailbox == null) {
-            mailbox = new Mailbox(resources.memory());
+            mailbox = new Mailbox(resources.exchangeMemory());
             if (closed || ended.contains(attempt)) {
                 mailbox.cancellation.cancel(stopped());
                 return mailbox;

@@ -16,6 +16,7 @@ public record QueryResources(
         Holdings holdings,
         RpcClient client,
         MemoryBudget memory,
+        MemoryBudget exchangeMemory,
         AlignedColumns alignedColumns,
         Path spillFolder,
         LongAdder sentRows) {}

@@ -145,6 +145,23 @@ class ExchangeTest {
     }
 
     @Test
+    void aQueryThatUsesEveryProcessorDoesNotHoldUpAnother() throws InterruptedException {
+        Execution hog = nodes.prepare(new Query(
+                countAndSum(cross(sale, nodes.dimension("wide", List.of(0, 1, 2), ROWS, n -> n)), 0),
+                List.of(),
+                new QueryOptions(0, 0, 0),
+                _ -> {}));
+        Thread client = Thread.ofPlatform().start(() -> assertThrows(SqlError.class, () -> hog.run(_ -> true)));
+        try {
+            await().until(() -> nodes.total(NodeStatus::runningQueries) == 3);
+            assertThat(nodes.run(countAndSum(sale, 0)).rows()).containsExactly(List.of((long) ROWS, SUM));
+        } finally {
+            hog.cancel(SqlError.of(SqlState.QUERY_CANCELED, "enough"));
+            client.join();
+        }
+    }
+
+    @Test
     void aRunawayJoinIsStoppedWithAWarning() {
         List<SqlError> warnings = new ArrayList<>();
 

@@ -63,7 +63,7 @@ final class Nodes implements AutoCloseable {
 
     private final Path folder;
     private final Duration silenceLimit;
-    private final NodeMemory memory = new NodeMemory(256 << 20);
+    private final NodeMemory memory = new NodeMemory(512 << 20);
     private final List<List<UUID>> owners = new ArrayList<>();
     private Catalog catalog = Catalog.EMPTY;
     private final Set<Worker> stopped = new HashSet<>();
@@ -186,7 +186,7 @@ final class Nodes implements AutoCloseable {
             assertThat(total(NodeStatus::runningQueries) + naming.status().runningQueries())
                     .as("running queries")
                     .isZero();
-            assertThat(memory.work().usedBytes()).as("query memory").isZero();
+            assertThat(naming.status().queryMemoryBytes()).as("query memory").isZero();
             workers.forEach(worker -> assertThat(worker.spillFolder()).isEmptyDirectory());
         });
     }
