@@ -15,10 +15,16 @@ final class Bitmaps {
         return count;
     }
 
-    /// Writes the `count` rows whose bits are set, where bit 0 is row `first`.
-    static void listRows(long[] bitmap, int words, int first, int count, int[] rows) {
+    /// Writes the rows whose bits are set, where bit 0 is row `first`. `scratch` needs a slot for each word.
+    static void listRows(long[] bitmap, int words, int first, int[] rows, int[] scratch) {
+        int occupied = 0;
+        for (int word = 0; word < words; word++) {
+            scratch[occupied] = word;
+            occupied += (int) ((bitmap[word] | -bitmap[word]) >>> 63);
+        }
         int listed = 0;
-        for (int word = 0; word < words && listed < count; word++) {
+        for (int next = 0; next < occupied; next++) {
+            int word = scratch[next];
             long bits = bitmap[word];
             int base = first + word * Long.SIZE;
             int at = listed;

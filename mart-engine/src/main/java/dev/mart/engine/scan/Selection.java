@@ -2,6 +2,7 @@ package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.segment.Codes;
+import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import java.util.Arrays;
 
@@ -9,7 +10,7 @@ import java.util.Arrays;
 /// narrow without a branch; once they are few they are a list, so that no other row is read.
 final class Selection {
     /// Codes are tested this many at a time, so that they stay in the first-level cache.
-    private static final int CHUNK_ROWS = 1024;
+    private static final int CHUNK_ROWS = Segments.MAX_ROWS / Long.SIZE;
     /// A range test reads every code while more than one row in this many is left.
     private static final int SPARSE_FOR_RANGES = 64;
     private static final int SPARSE_FOR_SETS = 4;
@@ -149,7 +150,7 @@ final class Selection {
             if (rows.length < count + Bitmaps.SPARE_ROWS) {
                 rows = new int[Math.min(2 * count, size) + Bitmaps.SPARE_ROWS];
             }
-            Bitmaps.listRows(bitmap, words(), first, count, rows);
+            Bitmaps.listRows(bitmap, words(), first, rows, scratch);
             listed = true;
         }
     }

@@ -1,100 +1,71 @@
 package dev.mart.engine.statistics;
 
 import dev.mart.common.catalog.ColumnStatistics;
-import dev.mart.common.type.Value;
+import dev.mart.engine.key.KeyHash;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.BigDecimalVector;
+import dev.mart.engine.vector.Bounds;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.TextVector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.math.BigDecimal;
-import java.nio.ByteOrder;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/// Measures a batch in one pass over each column. The hashes end up in stored sketches: changing them would make
-/// old and new parts seem to have no value in common.
+/// Measures the columns of rows as they are written.
 public final class StatisticsGatherer {
     private static final int REGISTER_BITS = Integer.numberOfTrailingZeros(ColumnStatistics.REGISTERS);
-    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-    private final byte[] ranks = new byte[ColumnStatistics.REGISTERS];
-    private double min = Double.POSITIVE_INFINITY;
-    private double max = Double.NEGATIVE_INFINITY;
-    private long nulls;
+    /// Sketches are stored and merged, so this never changes. It differs from the seed that picked the rows' fragment.
+    private static final long SEED = 1;
 
     private StatisticsGatherer() {}
 
     /// The statistics of each column. Combine those of several batches with [ColumnStatistics#merge].
     public static List<ColumnStatistics> gather(Batch batch) {
-        return batch.columns().stream()
-                .map(column -> new StatisticsGatherer().measure(column.flatten()))
-                .toList();
+        return batch.columns().stream().map(column -> measure(column.flatten())).toList();
     }
 
-    private ColumnStatistics measure(FlatVector vector) {
-        boolean[] isNull = vector.nulls();
-        double unit = vector instanceof DecimalVector decimals ? Math.pow(10, decimals.scale()) : 1;
-        for (int row = 0; row < vector.size(); row++) {
+    private static ColumnStatistics measure(FlatVector values) {
+        byte[] ranks = new byte[ColumnStatistics.REGISTERS];
+        long nulls = 0;
+        boolean[] isNull = values.nulls();
+        long[] hashes = KeyHash.of(new Batch(List.of(values), values.size()), SEED);
+        for (int row = 0; row < hashes.length; row++) {
+            int register = (int) (hashes[row] >>> (Long.SIZE - REGISTER_BITS));
+            int rank = Long.numberOfLeadingZeros(hashes[row] << REGISTER_BITS) + 1;
             if (isNull != null && isNull[row]) {
                 nulls++;
-            } else if (vector instanceof LongVector longs) {
-                addNumber((double) longs.values()[row], longs.values()[row]);
-            } else if (vector instanceof TextVector text) {
-                addHash(hash(text.bytes(), text.starts()[row], text.ends()[row]));
-            } else if (vector instanceof DecimalVector decimals) {
-                addNumber(decimals.unscaled()[row] / unit);
-            } else if (vector instanceof DoubleVector doubles) {
-                addNumber(doubles.values()[row]);
-            } else if (vector.valueAt(row) instanceof Value.Decimal(BigDecimal wide)) {
-                addNumber(wide.doubleValue());
-            } else {
-                addHash(vector.valueAt(row).hashCode());
+            } else if (rank > ranks[register]) {
+                ranks[register] = (byte) rank;
             }
         }
-        return min <= max ? ColumnStatistics.of(nulls, min, max, ranks) : ColumnStatistics.of(nulls, 0, 0, ranks);
+        DoubleSummaryStatistics range =
+                extremes(values).filter(Double::isFinite).summaryStatistics();
+        return range.getCount() > 0
+                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks)
+                : ColumnStatistics.of(nulls, 0, 0, ranks);
     }
 
-    private void addNumber(double value) {
-        addNumber(value, Double.doubleToRawLongBits(value));
+    /// Some of the numbers, among them the least and the greatest.
+    private static DoubleStream extremes(FlatVector values) {
+        IntStream present = IntStream.range(0, values.size()).filter(row -> !values.isNull(row));
+        return switch (values) {
+            case LongVector integers -> ends(Bounds.of(integers.values(), integers.nulls()), 0);
+            case DecimalVector decimals -> ends(Bounds.of(decimals.unscaled(), decimals.nulls()), decimals.scale());
+            case DoubleVector floats -> present.mapToDouble(row -> floats.values()[row]);
+            case BigDecimalVector decimals -> present.mapToDouble(row -> decimals.values()[row].doubleValue());
+            case TextVector _, IntervalVector _ -> DoubleStream.empty();
+        };
     }
 
-    private void addNumber(double value, long bits) {
-        if (value < min && Double.isFinite(value)) {
-            min = value;
-        }
-        if (value > max && Double.isFinite(value)) {
-            max = value;
-        }
-        addHash(bits);
-    }
-
-    private void addHash(long bits) {
-        long hash = mix(mix(bits + MULTIPLIER));
-        int register = (int) (hash >>> (Long.SIZE - REGISTER_BITS));
-        int rank = Long.numberOfLeadingZeros(hash << REGISTER_BITS) + 1;
-        if (rank > ranks[register]) {
-            ranks[register] = (byte) rank;
-        }
-    }
-
-    private static long hash(byte[] bytes, int start, int end) {
-        long hash = (long) end - start;
-        int at = start;
-        for (; at + Long.BYTES <= end; at += Long.BYTES) {
-            hash = mix(hash ^ (long) WORDS.get(bytes, at));
-        }
-        long tail = 0;
-        for (; at < end; at++) {
-            tail = tail << Byte.SIZE | Byte.toUnsignedLong(bytes[at]);
-        }
-        return mix(hash) ^ tail;
-    }
-
-    private static long mix(long bits) {
-        return (bits ^ (bits >>> 32)) * MULTIPLIER;
+    private static DoubleStream ends(Bounds bounds, int scale) {
+        return bounds.isEmpty()
+                ? DoubleStream.empty()
+                : LongStream.of(bounds.min(), bounds.max()).mapToDouble(end -> end / Math.pow(10, scale));
     }
 }

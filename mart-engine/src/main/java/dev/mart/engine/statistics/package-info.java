@@ -1,5 +1,5 @@
 /// Owns the gathering of the planner's statistics from rows that are being written.
-/// May import `dev.mart.engine.vector` and `dev.mart.common.catalog`.
+/// May import `dev.mart.engine.vector`, `key` and `dev.mart.common.catalog`.
 @NullMarked
 package dev.mart.engine.statistics;
 

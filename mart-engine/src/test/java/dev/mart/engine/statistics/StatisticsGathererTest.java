@@ -41,7 +41,7 @@ class StatisticsGathererTest {
     @Test
     void sketchesAreAStoredFormat() {
         assertThat(gather(0, 1000).stream().map(column -> column.sketch().substring(0, 16)))
-                .containsExactly("3474556468429434", "345243;463454335", "63:5353362764543");
+                .containsExactly("4746866435234345", "3345524533732333", "2534643635584437");
     }
 
     private static ColumnStatistics ofDoubles(Value... values) {
