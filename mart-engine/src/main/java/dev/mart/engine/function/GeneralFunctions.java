@@ -70,7 +70,7 @@ final class GeneralFunctions {
             case DecimalVector compact ->
                 ((DecimalBuilder) into).appendUnscaled(compact.unscaled()[at], compact.scale());
             case TextVector texts ->
-                ((TextBuilder) into).appendBytes(texts.bytes(), texts.starts()[at], texts.ends()[at]);
+                TextLimits.append(texts.bytes(), texts.starts()[at], texts.ends()[at], (TextBuilder) into);
             case FlatVector other -> into.append(other.valueAt(at));
         }
     }

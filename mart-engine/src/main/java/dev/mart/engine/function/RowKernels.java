@@ -79,7 +79,7 @@ final class RowKernels {
                 into.appendNull();
             } else {
                 byte[] utf8 = text.getBytes(UTF_8);
-                TextLimits.append(utf8, utf8.length, into);
+                TextLimits.append(utf8, 0, utf8.length, into);
             }
         };
     }
@@ -91,7 +91,7 @@ final class RowKernels {
                     TypeKind.TEXT, arguments, strict ? arguments.nulls() : null, (row, into) -> {
                         out.clear();
                         body.write(row, out);
-                        TextLimits.append(out.bytes(), out.size(), into);
+                        TextLimits.append(out.bytes(), 0, out.size(), into);
                     });
         };
     }

@@ -19,6 +19,7 @@ import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.TextVector;
 import java.util.Arrays;
 import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
 
 /// The text functions that work on UTF-8 as it lies: measuring, searching, cutting and joining. Positions count
 /// characters from 1. As under PostgreSQL's C locale, only ASCII letters have case.
@@ -89,9 +90,12 @@ final class TextFunctions {
         return ascii >= 'a' && ascii <= 'z' ? ascii - ('a' - 'A') : ascii;
     }
 
-    /// `change` gets each byte after the one before it. The result is as long as the argument, so it has no limit.
+    /// `change` gets each byte after the one before it.
     private static Kernel recased(IntBinaryOperator change) {
         return arguments -> {
+            TextLimits.checkBatch(IntStream.range(0, arguments.rows())
+                    .mapToLong(((TextVector) arguments.get(0))::byteLength)
+                    .sum());
             TextBuilder copy = new TextBuilder(arguments.rows());
             copy.appendAll(arguments.get(0));
             TextVector texts = (TextVector) copy.build();

@@ -19,14 +19,18 @@ final class TextLimits {
         }
     }
 
-    static void append(byte[] utf8, int length, TextBuilder into) {
-        check(length);
-        if (into.usedBytes() + length > MAX_BATCH_MEGABYTES << 20) {
+    static void checkBatch(long bytes) {
+        if (bytes > MAX_BATCH_MEGABYTES << 20) {
             throw SqlError.of(
                     SqlState.PROGRAM_LIMIT_EXCEEDED,
                     "a function's results for one batch of rows exceed %s MB",
                     MAX_BATCH_MEGABYTES);
         }
-        into.appendBytes(utf8, 0, length);
+    }
+
+    static void append(byte[] utf8, int from, int to, TextBuilder into) {
+        check(to - from);
+        checkBatch((long) into.usedBytes() + to - from);
+        into.appendBytes(utf8, from, to);
     }
 }
