@@ -26,7 +26,7 @@ class DifferentialTest {
     private static final int TURNS = Integer.getInteger("differential.turns", 3);
     private static final int QUERIES_PER_ROUND = 125;
     private static final int ROUNDS_PER_PROGRESS_LINE = 20;
-    private static final int MAX_DIFFERENCES = 100;
+    private static final int MAX_DIFFERENCES = 25;
 
     /// A query that takes this long has hung.
     private static final int PATIENCE_MILLIS = 120_000;

@@ -69,9 +69,11 @@ final class Round {
 
     private void load() throws SQLException {
         execute(postgres, "SET jit = off; SET synchronous_commit = off");
+        // A key would let PostgreSQL accept ungrouped columns that are an error in the placements without one.
         execute(
                 postgres,
-                PlainSql.of(create(0)) + "; ANALYZE " + String.join(", ", Lists.transform(tables, RandomTable::name)));
+                PlainSql.of(create(0)).replace(", PRIMARY KEY (id)", "") + "; ANALYZE "
+                        + String.join(", ", Lists.transform(tables, RandomTable::name)));
         for (int turn = 0; turn < PLACEMENTS.size(); turn++) {
             execute(mart, create(turn));
         }
