@@ -78,7 +78,8 @@ final class GenerateParser {
             addProductions(Files.readString(folder.resolve(file)), productions);
         }
         productions.keySet().retainAll(reachable(header, productions));
-        String rules = DIRECTIVE.matcher(String.join("\n", productions.values())).replaceAll("");
+        String rules =
+                DIRECTIVE.matcher(String.join("\n", productions.values())).replaceAll("");
 
         Set<String> keywords = matches(TOKEN_USE, rules);
         keywords.removeAll(matches(TOKEN_DECLARATION, tokens));
@@ -86,12 +87,12 @@ final class GenerateParser {
         Set<String> unreserved = new TreeSet<>(keywords);
         unreserved.removeAll(matches(TOKEN_USE, productions.get("ReservedKeyWord")));
         return """
-                %sPARSER_END(%s)
-                %s
-                void NonReservedKeyWord() : {} { %s }
-                TOKEN : { %s }
-                %s"""
-                .formatted(
+            %sPARSER_END(%s)
+            %s
+            void NonReservedKeyWord() : {} { %s }
+            TOKEN : { %s }
+            %s\
+            """.formatted(
                         header,
                         CLASS,
                         rules,
@@ -144,7 +145,8 @@ final class GenerateParser {
     }
 
     private static Set<String> matches(Pattern pattern, String text) {
-        return new TreeSet<>(pattern.matcher(text).results().map(match -> match.group(1)).toList());
+        return new TreeSet<>(
+                pattern.matcher(text).results().map(match -> match.group(1)).toList());
     }
 
     private static String alternatives(Set<String> words, UnaryOperator<String> format) {

@@ -132,7 +132,8 @@ public final class Functions {
         return new Call(name, passed, signature.result());
     }
 
-    /// The date or timestamp that `expression` casts to TIMESTAMPTZ, if it does so in UTC, where clocks never change.
+    /// The date or timestamp that `expression` casts to TIMESTAMPTZ, if it does so in UTC, where clocks never
+    /// change.
     public static Optional<Expression> uncastInUtc(Expression expression) {
         return expression instanceof Call call
                         && call.function().equals(ZoneFunctions.castName(TypeKind.TIMESTAMPTZ))
@@ -160,8 +161,8 @@ public final class Functions {
         return !Expressions.anyMatch(expression, part -> part instanceof Call call && isVolatile(call));
     }
 
-    /// Whether `expression` might fail on one row and not on another, so that it must only see the rows that reach
-    /// it. True when in doubt.
+    /// Whether `expression` might fail on one row and not on another, so that it must only see the rows that
+    /// reach it. True when in doubt.
     public static boolean canFail(Expression expression) {
         return Expressions.anyMatch(expression, part -> switch (part) {
             case Call call -> !isSafe(call);

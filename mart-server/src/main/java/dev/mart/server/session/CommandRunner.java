@@ -82,6 +82,7 @@ final class CommandRunner {
             case Command.AlterSystem alter -> done("ALTER SYSTEM", () -> session.alterSystem(alter));
             case Command.Deallocate deallocate ->
                 done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
+            case Command.Analyze _ -> new Outcome.Done("ANALYZE");
             case Command.DiscardAll _ -> done("DISCARD ALL", session::discardAll);
         };
     }

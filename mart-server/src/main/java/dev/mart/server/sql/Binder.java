@@ -56,6 +56,10 @@ public final class Binder {
             case SqlStatement.CreateTableAs create -> new TableBinder(binding).createAs(create);
             case SqlStatement.CreateView create -> new SchemaBinder(binding).createView(create);
             case SqlStatement.CreateSchema create -> SchemaBinder.createSchema(create);
+            case SqlStatement.Analyze analyze -> {
+                analyze.tables().forEach(binding.searchPath()::require);
+                yield new Command.Analyze();
+            }
             case SqlStatement.Drop drop -> new SchemaBinder(binding).drop(drop);
         };
     }

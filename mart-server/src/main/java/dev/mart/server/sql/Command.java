@@ -72,6 +72,9 @@ public sealed interface Command {
 
     record DiscardAll() implements Command {}
 
+    /// There is nothing for it to do, as statistics are gathered when rows are written.
+    record Analyze() implements Command {}
+
     /// A name in lower case, with the words, numbers or strings written after it. Nothing about it has been
     /// checked.
     record Option(String name, List<String> values) {}

@@ -7,11 +7,14 @@ import dev.mart.common.error.SqlState;
 public final class StatementLimits {
     public static final int MAX_CHARACTERS = 16 << 20;
 
-    /// Of operators, parentheses, joins, set operations, subqueries and views within one another.
-    public static final int MAX_DEPTH = 1000;
+    /// Of operators, parentheses, joins, subqueries and views within one another.
+    public static final int MAX_DEPTH = 400;
 
     /// Of terms and columns, counting those of a view or a WITH query each time that it is used.
-    public static final int MAX_TERMS = 4_000_000;
+    public static final int MAX_TERMS = 1_000_000;
+
+    /// What each query and subquery counts as, since it takes far longer to plan than a term.
+    public static final int TERMS_PER_QUERY = 100;
 
     public static final int MAX_PARAMETERS = 65_535;
     public static final int MAX_RESULT_COLUMNS = 1664;

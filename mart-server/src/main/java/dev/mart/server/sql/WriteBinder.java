@@ -47,7 +47,7 @@ final class WriteBinder {
         List<Integer> targets = ordinals(table, insert.columns());
         List<Column> columns =
                 table.columns().stream().map(ColumnDefinition::column).toList();
-        QueryBinder queries = new QueryBinder(binding);
+        QueryBinder queries = new QueryBinder(binding).under(insert.with());
         Query query = insert.rows();
         if (query == null) {
             return new Command.Insert(table, new Values(columns, List.of(complete(table, List.of(), List.of()))));

@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 /// What the grammar's actions call: it reads values from tokens, and words errors as PostgreSQL does.
 public abstract class ParserBase extends TokenWindow {
     private static final ImmutableSet<String> OTHER_STATEMENTS = ImmutableSet.of(
-            "ANALYSE",
-            "ANALYZE",
             "CALL",
             "CHECKPOINT",
             "CLOSE",

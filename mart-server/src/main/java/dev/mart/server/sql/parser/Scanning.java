@@ -58,6 +58,7 @@ final class Scanning {
         token.image = symbol;
         token.kind = switch (symbol) {
             case "=" -> GeneratedParserConstants.EQ;
+            case "=>" -> GeneratedParserConstants.ARROW;
             case "+" -> GeneratedParserConstants.PLUS;
             case "-" -> GeneratedParserConstants.MINUS;
             case "*" -> GeneratedParserConstants.STAR;

@@ -41,6 +41,7 @@ import static dev.mart.server.sql.parser.GeneratedParserConstants.LOCAL;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.LPAREN;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.MINUS;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.NATURAL;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.NORMALIZE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.NOT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.NOTNULL;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.OFFSET;
@@ -96,6 +97,17 @@ abstract class TokenWindow extends SqlAbstractParserImpl {
 
     /// That of the operator which comes next, if the tokens before it are an operand.
     final Precedence nextPrecedence() {
+        Precedence precedence = precedenceOfNext();
+        // A word with no operand after it names a column, as in `SELECT sum(a) in, sum(b) out`.
+        boolean label = precedence != Precedence.NONE
+                && Character.isLetter(getToken(1).image.charAt(0))
+                && !at(1, ISNULL)
+                && !at(1, NOTNULL)
+                && (at(2, COMMA) || at(2, FROM));
+        return label ? Precedence.NONE : precedence;
+    }
+
+    private Precedence precedenceOfNext() {
         return switch (getToken(1).kind) {
             case OR -> Precedence.OR;
             case AND -> Precedence.AND;
@@ -158,7 +170,7 @@ abstract class TokenWindow extends SqlAbstractParserImpl {
 
     final boolean atSpecialFunction() {
         return switch (getToken(1).kind) {
-            case EXISTS, ROW, EXTRACT, POSITION, SUBSTRING, OVERLAY, TRIM -> at(2, LPAREN);
+            case EXISTS, ROW, EXTRACT, POSITION, SUBSTRING, OVERLAY, NORMALIZE, TRIM -> at(2, LPAREN);
             default -> false;
         };
     }

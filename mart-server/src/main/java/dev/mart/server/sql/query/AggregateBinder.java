@@ -39,8 +39,9 @@ final class AggregateBinder {
         operators = new Operators(scope.binding());
         // An aggregate among the arguments is reported as nested, wherever the call stands.
         Scope inner = scope.in(Clause.OUTPUT);
-        arguments = new ArrayList<>(inner.bind(call.arguments()));
-        for (SortItem item : call.order()) {
+        arguments = new ArrayList<>(
+                inner.bind(countsRow() ? withMarker(call.arguments().getFirst()) : call.arguments()));
+        for (SortItem item : SortItem.flatten(call.order())) {
             Operand key = inner.bind(item.term());
             if (call.form() == Term.Call.Form.WITHIN_GROUP) {
                 arguments.add(key);
@@ -75,6 +76,13 @@ final class AggregateBinder {
     }
 
     static Expression bindGrouping(Scope scope, Term.Call call) {
+        Closure closure = scope.environment().closure();
+        if (closure != null
+                && call.arguments().stream()
+                        .allMatch(key -> key instanceof Term.Column column
+                                && scope.names().field(column.name()).isEmpty())) {
+            return closure.capture(closure.outer().bind(call).expression());
+        }
         if (call.arguments().size() > MAX_GROUPING_ARGUMENTS) {
             throw SqlError.of(SqlState.TOO_MANY_ARGUMENTS, "GROUPING must have fewer than 32 arguments")
                     .at(call.position());
@@ -83,6 +91,18 @@ final class AggregateBinder {
         List<Expression> keys =
                 scope.bind(call.arguments()).stream().map(scope.typing()::any).toList();
         return scope.placeholders().add(new Placeholders.GroupingMask(keys), call.position());
+    }
+
+    /// Whether this is `count((a, b))`, whose arguments are then TRUE and the fields: a row is never NULL.
+    boolean countsRow() {
+        return call.name().last().equals("count")
+                && call.arguments().size() == 1
+                && call.arguments().getFirst() instanceof Term.Row;
+    }
+
+    private static List<Term> withMarker(Term row) {
+        return Stream.concat(Stream.of(new Term.Truth(true, row.position())), Term.Row.flatten(row).stream())
+                .toList();
     }
 
     /// The arguments, and after them those of WITHIN GROUP.
@@ -166,10 +186,7 @@ final class AggregateBinder {
     }
 
     private Expression masked(Expression value) {
-        return filter == null
-                ? value
-                : new Expression.Case(
-                        List.of(new Expression.When(filter, value)), Constants.nullOf(value.type()), value.type());
+        return filter == null ? value : Steps.choose(filter, value, Constants.nullOf(value.type()));
     }
 
     private List<Placeholders.Ordering> orderFor(AggregateCall.Kind kind, List<Expression> values) {
@@ -227,7 +244,7 @@ final class AggregateBinder {
                 throw SqlError.of(
                                 SqlState.INVALID_COLUMN_REFERENCE,
                                 "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
-                        .at(call.order().get(i).term().start());
+                        .at(SortItem.flatten(call.order()).get(i).term().start());
             }
         }
     }

@@ -69,6 +69,12 @@ final class AggregateFunctions {
         if (call.arguments().isEmpty()) {
             return call.aggregate(Kind.COUNT, SqlType.BIGINT);
         }
+        if (call.countsRow()) {
+            return call.aggregate(
+                    Kind.COUNT,
+                    SqlType.BIGINT,
+                    call.arguments().stream().map(Operand::expression).toArray(Expression[]::new));
+        }
         Expression value = call.onlyArgument();
         return value == null ? null : call.aggregate(Kind.COUNT, SqlType.BIGINT, value);
     }

@@ -26,7 +26,8 @@ public final class Binding {
     private int sessionReads;
     private int volatileCalls;
     private int sharedPlans;
-    private long terms;
+    private long termsBound;
+    private long termsInPlan;
     private int depth;
 
     public Binding(Catalog catalog, SessionContext session, ParameterTypes parameters) {
@@ -89,8 +90,14 @@ public final class Binding {
     }
 
     void countTerms(long count) {
-        terms += count;
-        if (terms > StatementLimits.MAX_TERMS) {
+        termsBound += count;
+        countCopies(count);
+    }
+
+    /// Counts terms that were bound before and now enter the plan again.
+    void countCopies(long count) {
+        termsInPlan += count;
+        if (Math.max(termsBound, termsInPlan) > StatementLimits.MAX_TERMS) {
             throw SqlError.of(
                             SqlState.STATEMENT_TOO_COMPLEX,
                             "statement has more than %d terms",
@@ -111,10 +118,10 @@ public final class Binding {
 
     /// Binds something that the plan may come to hold several copies of.
     <T> Repeatable<T> repeatable(Supplier<T> binder) {
-        long termsBefore = terms;
+        long termsBefore = termsInPlan;
         int volatileBefore = volatileCalls;
         T value = binder.get();
-        return new Repeatable<>(value, terms - termsBefore, volatileCalls == volatileBefore);
+        return new Repeatable<>(value, termsInPlan - termsBefore, volatileCalls == volatileBefore);
     }
 
     /// `deterministic` says whether all copies would agree.

@@ -3,20 +3,24 @@ package dev.mart.server.sql.query;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
-import dev.mart.engine.function.Coercions;
 import dev.mart.server.sql.syntax.Term;
-import dev.mart.server.sql.syntax.TypeName;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
 /// Finds out what kind of function a call names, and binds those that take one row at a time.
 final class CallBinder {
+    private static final ImmutableList<String> INTERVAL_FIELDS =
+            ImmutableList.of("years", "months", "weeks", "days", "hours", "mins", "secs");
+
     private final Scope scope;
     private final Term.Call call;
     private final String name;
@@ -46,7 +50,7 @@ final class CallBinder {
             return new WindowBinder(scope).positional(call);
         }
         Expression result = name.equals("grouping") ? AggregateBinder.bindGrouping(scope, call) : scalar();
-        checkPlain(call);
+        checkPlain();
         return result;
     }
 
@@ -56,56 +60,57 @@ final class CallBinder {
                     scope.bindRepeated(call.arguments().getFirst(), 2),
                     scope.bind(call.arguments().getLast()));
         }
-        List<Operand> arguments = scope.bind(call.arguments());
+        List<Operand> arguments = scope.bind(name.equals("make_interval") ? intervalFields() : call.arguments());
         Optional<Expression> special = switch (arguments.isEmpty() ? "" : name) {
             case "coalesce" -> {
                 List<Expression> operands = typing.unify(arguments, "COALESCE");
-                yield Optional.of(
-                        new Expression.Coalesce(operands, operands.getFirst().type()));
+                yield Optional.of(scope.withoutSeries(
+                        new Expression.Coalesce(operands, operands.getFirst().type()), "COALESCE"));
             }
             case "greatest", "least" ->
                 Optional.of(operators.call(
                         name, typing.unify(arguments, Ascii.toUpperCase(name)).toArray(Expression[]::new)));
-            case SeriesBinder.FUNCTION -> Optional.of(series(arguments));
-            default -> Optional.empty();
+            default -> new SeriesBinder(scope, call).bind(arguments);
         };
-        try {
-            return special.or(() -> new SessionFunctions(scope.binding()).bind(name, arguments))
-                    .or(() -> operators.resolve(name, arguments))
-                    .or(() -> castByName(arguments))
-                    .orElseThrow(() -> undefined(call, arguments));
-        } catch (SqlError e) {
-            throw e.state() == SqlState.AMBIGUOUS_FUNCTION ? e.at(call.position()) : e;
-        }
+        return special.or(() -> new SessionFunctions(scope.binding()).bind(name, arguments))
+                .or(() -> operators.resolve(name, arguments, call.position()))
+                .orElseThrow(() -> undefined(call, arguments));
     }
 
     private Expression nullIf(Operand value, Operand other) {
-        Operators.once(value.expression(), "NULLIF", value.position());
-        Expression.Comparison same = operators.compare(ComparisonOperator.EQUAL, value, other, call.position());
+
+        Expression.Comparison same =
+                operators.compare(ComparisonOperator.EQUAL, scope.once(value, "NULLIF"), other, call.position());
         Expression result =
                 same.left().type().kind() == TypeKind.VARCHAR ? typing.cast(same.left(), SqlType.TEXT) : same.left();
-        return new Expression.Case(
-                List.of(new Expression.When(same, Constants.nullOf(result.type()))), result, result.type());
+        return Steps.choose(same, Constants.nullOf(result.type()), result);
     }
 
-    private Expression series(List<Operand> arguments) {
-        scope.clause().checkAllowsSeries(call.position());
-        return scope.placeholders().add(SeriesBinder.bind(scope.binding(), call, arguments), call.position());
-    }
-
-    /// A type's name serves as a function that casts to it, as in `date(x)`.
-    private Optional<Expression> castByName(List<Operand> arguments) {
-        if (arguments.size() != 1 || !TypeNames.exists(name)) {
-            return Optional.empty();
+    /// The arguments of the one function that is commonly called with names, in their places.
+    private List<Term> intervalFields() {
+        List<Term> fields = new ArrayList<>();
+        BitSet given = new BitSet();
+        for (Term argument : call.arguments()) {
+            Term.Named named = argument instanceof Term.Named written ? written : null;
+            int place = named == null ? fields.size() : INTERVAL_FIELDS.indexOf(named.name());
+            if (place < 0 || given.get(place)) {
+                throw SqlError.of(
+                                SqlState.UNDEFINED_FUNCTION,
+                                "make_interval takes each of %s once",
+                                String.join(", ", INTERVAL_FIELDS))
+                        .at(argument.position());
+            }
+            while (fields.size() <= place) {
+                fields.add(new Term.Numeral("0", argument.position()));
+            }
+            fields.set(place, named == null ? argument : named.value());
+            given.set(place);
         }
-        SqlType type = TypeNames.resolve(new TypeName(name, List.of(), call.position()));
-        return Typing.allows(arguments.getFirst(), type, Coercions.Context.EXPLICIT)
-                ? Optional.of(typing.explicit(arguments.getFirst(), type, call.position()))
-                : Optional.empty();
+        return fields;
     }
 
     /// Refuses what only an aggregate or a window function may be called with.
-    static void checkPlain(Term.Call call) {
+    private void checkPlain() {
         String extra = switch (call.form()) {
             case STAR -> call.name() + "(*)";
             case DISTINCT -> "DISTINCT";

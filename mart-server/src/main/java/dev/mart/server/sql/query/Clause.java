@@ -18,6 +18,7 @@ enum Clause {
     FRAME("window frames"),
     VALUES("VALUES"),
     FROM_FUNCTION("functions in FROM"),
+    LATERAL("FROM clause of their own query level"),
     DEFAULT("DEFAULT expressions");
 
     private final String description;
@@ -41,7 +42,7 @@ enum Clause {
     }
 
     void checkAllowsSeries(int position) {
-        if (this != OUTPUT) {
+        if (this != OUTPUT && this != FROM_FUNCTION) {
             throw SqlError.of(
                             SqlState.FEATURE_NOT_SUPPORTED,
                             "set-returning functions are not allowed in %s",

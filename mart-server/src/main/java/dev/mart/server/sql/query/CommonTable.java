@@ -26,7 +26,7 @@ interface CommonTable {
 
         @Override
         public PlanNode use(Environment user) {
-            user.binding().countTerms(plan.terms());
+            user.binding().countCopies(plan.terms());
             Closure origin = home;
             Closure here = user.closure();
             if (origin == null || here == null || here.equals(origin)) {

@@ -13,6 +13,7 @@ import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Series;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.WindowCall;
 import dev.mart.common.type.Column;
@@ -22,7 +23,6 @@ import dev.mart.server.sql.syntax.From;
 import dev.mart.server.sql.syntax.Name;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
-import dev.mart.server.sql.syntax.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -121,38 +121,32 @@ final class FromBinder {
     }
 
     private PlanNode function(From.Function function) {
-        Term.Call call = function.call();
         Scope scope = environment.scope(Clause.FROM_FUNCTION);
-        if (!call.name().last().equals(SeriesBinder.FUNCTION)) {
-            PlanNode value = new Project(
-                    Steps.oneRow(),
-                    List.of(scope.bind(call).expression()),
-                    List.of(call.name().last()));
-            return function.ordinality() ? withOrdinality(value, List.of()) : value;
-        }
-        CallBinder.checkPlain(call);
-        Placeholders.Generated series = SeriesBinder.bind(environment.binding(), call, scope.bind(call.arguments()));
-        PlanNode values = SeriesBinder.plan(Steps.oneRow(), series, UnaryOperator.identity());
+        Expression call = scope.bind(function.call()).expression();
+        Windowing series = new Windowing(scope.placeholders(), UnaryOperator.identity());
+        PlanNode rows = series.plan(Steps.oneRow());
+        String name = function.call().name().last();
         if (!function.ordinality()) {
-            return values;
+            return new Project(rows, List.of(series.rewrite(call)), List.of(name));
         }
-        // A series counts up or down from its start, so only one of these two keys varies or decides.
-        Expression value = Steps.references(values).getFirst();
-        Expression rises = new Expression.Comparison(ComparisonOperator.GREATER, series.stop(), series.start());
-        Expression rising =
-                new Expression.Case(List.of(new Expression.When(rises, value)), series.start(), value.type());
-        return withOrdinality(
-                Steps.compute(values, List.of(value, rising)),
-                List.of(new Sort.Key(1, false, false), new Sort.Key(0, true, false)));
-    }
-
-    private static PlanNode withOrdinality(PlanNode values, List<Sort.Key> order) {
-        PlanNode numbered = Steps.rank(values, List.of(), order, WindowCall.Kind.ROW_NUMBER);
-        List<Expression> columns = Steps.references(numbered);
+        PlanNode numbered = number(rows);
         return new Project(
                 numbered,
-                List.of(columns.getFirst(), columns.getLast()),
-                List.of(Steps.names(values).getFirst(), "ordinality"));
+                List.of(series.rewrite(call), Steps.references(numbered).getLast()),
+                List.of(name, "ordinality"));
+    }
+
+    /// A series counts up or down from its start: the first key orders one that rises, and the second one that
+    /// falls.
+    private static PlanNode number(PlanNode rows) {
+        if (!(rows instanceof Series series)) {
+            return Steps.rank(rows, List.of(), List.of(), WindowCall.Kind.ROW_NUMBER);
+        }
+        Expression value = Steps.references(rows).getFirst();
+        Expression rises = new Expression.Comparison(ComparisonOperator.GREATER, series.stop(), series.start());
+        Expression rising = Steps.choose(rises, value, series.start());
+        List<Sort.Key> order = List.of(new Sort.Key(1, false, false), new Sort.Key(0, true, false));
+        return Steps.rank(Steps.extend(rows, List.of(rising)), List.of(), order, WindowCall.Kind.ROW_NUMBER);
     }
 
     private static Source named(String name, PlanNode plan) {
@@ -200,7 +194,7 @@ final class FromBinder {
         if (!mayBeLateral(join.right())) {
             return new JoinBinder(environment, join.kind(), left, bind(join.right()), List.of()).bind(join.match());
         }
-        Closure closure = new Closure(environment.scope(left.names(), Clause.FROM_FUNCTION));
+        Closure closure = new Closure(environment.scope(left.names(), Clause.LATERAL));
         closure.setOpen(false);
         List<Closure> sides =
                 ImmutableList.<Closure>builder().addAll(leftSides).add(closure).build();

@@ -140,6 +140,8 @@ final class Grouping {
             List<Expression> handedDown =
                     expression instanceof Expression.Subquery subquery ? subquery.arguments() : List.of();
             Expressions.operands(expression).forEach(part -> checkGrouped(part, handedDown.contains(part)));
+        } else if (placeholders.isPrecomputed(column)) {
+            throw Scope.volatileOperand("CASE, NULLIF or IN").at(placeholders.position(column));
         } else if (isDeterminedByKeys(column)) {
             int key = keys.numberOf(column);
             sets.forEach(set -> set.add(key));

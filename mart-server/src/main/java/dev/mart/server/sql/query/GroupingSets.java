@@ -63,9 +63,8 @@ final class GroupingSets {
     }
 
     private Set<Integer> together(Term term) {
-        return term instanceof Term.Row row
-                ? row.fields().stream().map(this::together).reduce(Set.of(), GroupingSets::union)
-                : Set.of(keys.applyAsInt(term));
+        return ImmutableSet.copyOf(
+                Term.Row.flatten(term).stream().map(keys::applyAsInt).toList());
     }
 
     private static List<Set<Integer>> product(List<Set<Integer>> left, List<Set<Integer>> right) {

@@ -95,13 +95,7 @@ final class JoinBinder {
                 computed.add(value);
             }
         }
-        PlanNode plan = on(Expressions.allOf(conditions)).plan();
-        if (!computed.isEmpty()) {
-            plan = Steps.compute(
-                    plan,
-                    Stream.concat(Steps.references(plan).stream(), computed.stream())
-                            .toList());
-        }
+        PlanNode plan = Steps.extend(on(Expressions.allOf(conditions)).plan(), computed);
         Namespace ranges = alias == null ? both : both.with(Namespace.of(new Namespace.Range(alias.text(), merged)));
         List<Field> fields = Stream.concat(
                         merged.stream(), both.fields().stream().filter(field -> !columns.contains(field.name())))

@@ -36,10 +36,9 @@ final class LimitBinder {
         if (query.offset() == null && query.limit() == null) {
             return sort(input, order);
         }
-        boolean readsRows = Stream.of(offset, count)
-                .anyMatch(bound -> Expressions.anyMatch(
-                        bound, part -> part instanceof Expression.Subquery || part instanceof Expression.OuterRef));
-        return readsRows || query.withTies()
+        boolean correlated = Stream.of(offset, count)
+                .anyMatch(bound -> Expressions.anyMatch(bound, Expression.OuterRef.class::isInstance));
+        return correlated || query.withTies()
                 ? sort(filterByRank(input, order), order)
                 : new Limit(sort(input, order), offset, count, false);
     }

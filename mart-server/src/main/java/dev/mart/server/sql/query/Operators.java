@@ -8,6 +8,7 @@ import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.function.Coercions;
 import dev.mart.engine.function.Functions;
+import dev.mart.engine.function.Signature;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -29,18 +30,8 @@ final class Operators {
                 .findFirst();
     }
 
-    /// Checks an operand that `construct` must compute once, but that the plan will hold several copies of.
-    static Expression once(Expression operand, String construct, int position) {
-        if (!Functions.isDeterministic(operand)) {
-            throw SqlError.unsupported("a volatile function in the operand of " + construct)
-                    .hint("Compute the operand in a subquery.")
-                    .at(position);
-        }
-        return operand;
-    }
-
     Expression prefix(String symbol, Operand operand, int position) {
-        return resolve(symbol, List.of(operand))
+        return resolve(symbol, List.of(operand), position)
                 .orElseThrow(() -> undefined(symbol + " " + operand.typeName(), position));
     }
 
@@ -49,7 +40,7 @@ final class Operators {
         if (comparison.isPresent()) {
             return compare(comparison.get(), left, right, position);
         }
-        return resolve(symbol, List.of(left, right))
+        return resolve(symbol, List.of(left, right), position)
                 .orElseThrow(() -> undefined(left.typeName() + " " + symbol + " " + right.typeName(), position));
     }
 
@@ -70,14 +61,20 @@ final class Operators {
     }
 
     /// Empty if no overload takes the operands.
-    Optional<Expression> resolve(String name, List<Operand> operands) {
-        return Functions.resolve(name, Operand.types(operands)).map(signature -> {
+    Optional<Expression> resolve(String name, List<Operand> operands, int position) {
+        Optional<Signature> overload;
+        try {
+            overload = Functions.resolve(name, Operand.types(operands));
+        } catch (SqlError ambiguous) {
+            throw ambiguous.at(position);
+        }
+        return overload.map(signature -> {
             List<Expression> arguments = IntStream.range(0, operands.size())
                     .mapToObj(i ->
                             typing.give(operands.get(i), signature.parameters().get(i)))
                     .toList();
             Expression call = Functions.call(signature, arguments, binding.zone());
-            if (arguments.isEmpty() && !Functions.isDeterministic(call)) {
+            if (call instanceof Expression.Call made && Functions.isVolatile(made)) {
                 binding.countVolatileCall();
             }
             return call;
@@ -90,7 +87,7 @@ final class Operators {
                 Stream.of(arguments).map(argument -> Operand.of(argument, 0)).toList();
         return comparison(name)
                 .<Expression>map(operator -> compare(operator, operands.getFirst(), operands.getLast(), 0))
-                .or(() -> resolve(name, operands))
+                .or(() -> resolve(name, operands, 0))
                 .orElseThrow();
     }
 

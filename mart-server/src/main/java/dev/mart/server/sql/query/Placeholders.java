@@ -5,6 +5,7 @@ import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.WindowCall;
 import dev.mart.common.type.SqlType;
@@ -13,6 +14,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +77,40 @@ final class Placeholders {
     private final IdentityHashMap<ColumnRef, Integer> positions = new IdentityHashMap<>();
 
     private final List<Expression> directArguments = new ArrayList<>();
+
+    private final List<Expression> precomputed = new ArrayList<>();
+    private final OptionalInt inputWidth;
+
+    /// For terms that are not part of a SELECT.
+    Placeholders() {
+        inputWidth = OptionalInt.empty();
+    }
+
+    /// For a SELECT whose FROM has that many columns.
+    Placeholders(int inputWidth) {
+        this.inputWidth = OptionalInt.of(inputWidth);
+    }
+
+    /// Makes `value` one more column of FROM's rows, if it can be computed from them.
+    Optional<Expression> precompute(Expression value, int position) {
+        int width = inputWidth.orElse(0);
+        if (inputWidth.isEmpty()
+                || Expressions.anyMatch(
+                        value,
+                        part -> part instanceof ColumnRef column && (column.index() < 0 || column.index() >= width))) {
+            return Optional.empty();
+        }
+        precomputed.add(value);
+        return Optional.of(located(new ColumnRef(width + precomputed.size() - 1, value.type()), position));
+    }
+
+    boolean isPrecomputed(ColumnRef column) {
+        return column.index() >= inputWidth.orElse(Integer.MAX_VALUE);
+    }
+
+    PlanNode withPrecomputed(PlanNode rows) {
+        return Steps.extend(rows, precomputed);
+    }
 
     Expression add(Pending value, int position) {
         return located(new ColumnRef(-1 - pending.numberOf(value), value.type()), position);

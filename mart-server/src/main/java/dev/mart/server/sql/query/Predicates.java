@@ -172,14 +172,12 @@ final class Predicates {
 
     private Expression testEach(
             String symbol, Binding.Repeatable<Operand> left, List<Operand> candidates, boolean all, int position) {
-        scope.binding().countTerms(left.terms() * candidates.size());
-        if (candidates.size() > 1) {
-            Operators.once(left.value().expression(), "IN, ANY or ALL", position);
-        }
+        scope.binding().countCopies(left.terms() * candidates.size());
+        Operand tested = candidates.size() > 1 ? scope.once(left.value(), "IN, ANY or ALL") : left.value();
         return combine(
                 candidates.stream()
                         .map(candidate -> typing.condition(
-                                Operand.of(operators.infix(symbol, left.value(), candidate, position), position),
+                                Operand.of(operators.infix(symbol, tested, candidate, position), position),
                                 "ANY or ALL"))
                         .toList(),
                 all);

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Turns a query into a logical plan.
 public final class QueryBinder {
@@ -33,8 +34,8 @@ public final class QueryBinder {
 
     public BoundQuery bind(Query query) {
         environment.binding().descend();
-        Query.With with = query.with();
-        Environment inner = with == null ? environment : define(with);
+        environment.binding().countTerms(StatementLimits.TERMS_PER_QUERY);
+        Environment inner = under(query.with()).environment;
         BoundQuery bound = switch (query.body()) {
             case Query.Select select -> new SelectBinder(inner, query, select).bind();
             case Query.Values values -> finish(inner, query, new QueryBinder(inner).values(values));
@@ -42,6 +43,11 @@ public final class QueryBinder {
         };
         environment.binding().ascend();
         return bound;
+    }
+
+    /// A binder that also knows the queries that `with` names.
+    public QueryBinder under(Query.@Nullable With with) {
+        return with == null ? this : new QueryBinder(define(with));
     }
 
     /// Binds a term of INSERT's VALUES.
@@ -75,12 +81,15 @@ public final class QueryBinder {
                                 name.text())
                         .at(name.position());
             }
+            // Each may read the one before it.
             StatementLimits.checkDepth(defined.size());
             QueryBinder binder =
                     new QueryBinder(with.recursive() ? withUnfinished(inner, with, defined.size() - 1) : inner);
             Binding.Repeatable<PlanNode> plan = environment
                     .binding()
                     .repeatable(() -> rename(binder.bind(table.query()).plan(), table));
+            // Its terms enter the plan only where it is used.
+            environment.binding().countCopies(-plan.terms());
             inner = inner.with(
                     name.text(),
                     new CommonTable.Bound(

@@ -4,6 +4,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expressions;
+import dev.mart.engine.function.Functions;
 import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.Term;
 import dev.mart.server.sql.syntax.WindowSpec;
@@ -48,8 +49,25 @@ record Scope(
     /// Binds a term that the plan will hold that many `copies` of.
     Operand bindRepeated(Term term, int copies) {
         Binding.Repeatable<Operand> operand = binding().repeatable(() -> bind(term));
-        binding().countTerms(operand.terms() * (copies - 1));
+        binding().countCopies(operand.terms() * (copies - 1));
         return operand.value();
+    }
+
+    /// Checks an expression that computes only some of its operands, as a series makes rows whether chosen or
+    /// not.
+    Expression withoutSeries(Expression conditional, String construct) {
+        if (!placeholders.all(Placeholders.Generated.class).isEmpty()) {
+            placeholders.forEachIn(conditional, (pending, position) -> {
+                if (pending instanceof Placeholders.Generated) {
+                    throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "set-returning functions are not allowed in %s",
+                                    construct)
+                            .at(position);
+                }
+            });
+        }
+        return conditional;
     }
 
     void checkReadsNoColumn(Operand operand, String construct) {
@@ -57,6 +75,23 @@ record Scope(
             throw SqlError.of(SqlState.INVALID_COLUMN_REFERENCE, "argument of %s must not contain variables", construct)
                     .at(placeholders.position(column));
         });
+    }
+
+    /// An operand that `construct` must compute once, in a form of which the plan may hold several copies.
+    Operand once(Operand operand, String construct) {
+        Expression value = operand.expression();
+        if (!Expressions.anyMatch(value, part -> part instanceof Expression.Call call && Functions.isVolatile(call))) {
+            return operand;
+        }
+        return placeholders
+                .precompute(value, operand.position())
+                .map(column -> Operand.of(column, operand.position()))
+                .orElseThrow(() -> volatileOperand(construct).at(operand.position()));
+    }
+
+    static SqlError volatileOperand(String construct) {
+        return SqlError.unsupported("a volatile function in this operand of " + construct)
+                .hint("Compute the operand in a subquery.");
     }
 
     Expression column(DottedName name) {

@@ -35,7 +35,11 @@ final class SelectBinder {
         FromBinder.Source from = new FromBinder(environment).bind(select.from());
         rows = from.plan();
         scope = new Scope(
-                environment, from.names(), Clause.OUTPUT, new Placeholders(), WindowBinder.define(select.windows()));
+                environment,
+                from.names(),
+                Clause.OUTPUT,
+                new Placeholders(from.width()),
+                WindowBinder.define(select.windows()));
     }
 
     BoundQuery bind() {
@@ -51,7 +55,7 @@ final class SelectBinder {
         UnaryOperator<PlanNode> distinct = distinct(list, order);
         scope.windows().values().forEach(new WindowBinder(scope)::bind);
 
-        PlanNode plan = filter(rows, where);
+        PlanNode plan = filter(scope.placeholders().withPrecomputed(rows), where);
         UnaryOperator<Expression> regroup = UnaryOperator.identity();
         if (groupBy != null || select.having() != null || scope.placeholders().needsGroups()) {
             Grouping grouping = new Grouping(scope, keys, sets);

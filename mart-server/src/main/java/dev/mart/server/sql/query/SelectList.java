@@ -47,8 +47,11 @@ final class SelectList {
 
     /// The column for an item of ORDER BY or DISTINCT ON, which is added if it is new.
     int columnFor(Term term, String clause) {
-        return columns.numberOf(
-                output(term, clause).orElseGet(() -> scope.typing().any(scope.bind(term))));
+        return columns.numberOf(output(term, clause).orElseGet(() -> bind(term)));
+    }
+
+    private Expression bind(Term term) {
+        return scope.typing().any(scope.bind(term));
     }
 
     /// The key for an item of GROUP BY, where a column of FROM comes before an output of the same name.
@@ -104,9 +107,14 @@ final class SelectList {
     /// The keys for ORDER BY. A column that comes again could not change the order.
     List<Sort.Key> order(List<SortItem> items) {
         Map<Integer, Sort.Key> keys = new LinkedHashMap<>();
-        for (SortItem item : items) {
-            int column = columnFor(item.term(), "ORDER BY");
-            keys.putIfAbsent(column, new Sort.Key(column, item.descending(), item.nullsFirst()));
+        for (SortItem written : items) {
+            for (SortItem item : SortItem.flatten(List.of(written))) {
+                // A field of a row is an expression, and never the name or the number of an output.
+                int column = written.term() instanceof Term.Row
+                        ? columns.numberOf(bind(item.term()))
+                        : columnFor(item.term(), "ORDER BY");
+                keys.putIfAbsent(column, new Sort.Key(column, item.descending(), item.nullsFirst()));
+            }
         }
         return List.copyOf(keys.values());
     }
@@ -117,7 +125,7 @@ final class SelectList {
                 ? Optional.empty()
                 : items.stream()
                         .map(SortItem::term)
-                        .filter(term -> columnFor(term, "ORDER BY") >= outputs.size())
+                        .filter(term -> term instanceof Term.Row || columnFor(term, "ORDER BY") >= outputs.size())
                         .findFirst();
     }
 }

@@ -1,25 +1,49 @@
 package dev.mart.server.sql.query;
 
+import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
-import dev.mart.common.plan.PlanNode;
-import dev.mart.common.plan.Series;
-import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.engine.function.Coercions;
 import dev.mart.server.sql.syntax.Term;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Binds `generate_series`.
+/// Binds the functions that give many rows. Each is a series, or a function of a series of numbers.
 final class SeriesBinder {
-    static final String FUNCTION = "generate_series";
+    private final Scope scope;
+    private final Term.Call call;
+    private final Typing typing;
+    private final Operators operators;
 
-    private SeriesBinder() {}
+    SeriesBinder(Scope scope, Term.Call call) {
+        this.scope = scope;
+        this.call = call;
+        typing = scope.typing();
+        operators = new Operators(scope.binding());
+    }
 
-    static Placeholders.Generated bind(Binding binding, Term.Call call, List<Operand> arguments) {
+    /// Empty if the call is of no such function.
+    Optional<Expression> bind(List<Operand> arguments) {
+        return switch (call.name().last()) {
+            case "generate_series" -> Optional.of(series(arguments));
+            case "string_to_table" -> Optional.of(fields(texts(arguments)));
+            case "regexp_split_to_table" -> Optional.of(pieces(texts(arguments)));
+            default -> Optional.empty();
+        };
+    }
+
+    /// The session's time zone, if adding an interval to a value of `type` needs it.
+    static @Nullable Expression zoneFor(SqlType type, Binding binding) {
+        return type.kind() == TypeKind.TIMESTAMPTZ
+                ? Constants.text(binding.zone().getId())
+                : null;
+    }
+
+    private Expression series(List<Operand> arguments) {
         if (arguments.size() != 2 && arguments.size() != 3) {
             throw CallBinder.undefined(call, arguments);
         }
@@ -31,30 +55,12 @@ final class SeriesBinder {
                 .filter(candidate -> takes(candidate, arguments))
                 .findFirst()
                 .orElseThrow(() -> CallBinder.undefined(call, arguments));
-        Typing typing = binding.typing();
         Expression start = typing.convert(arguments.get(0), type);
         Expression stop = typing.convert(arguments.get(1), type);
         Expression step = arguments.size() == 2
                 ? typing.cast(Constants.integer(1), type)
                 : typing.convert(arguments.get(2), stepOf(type));
-        return new Placeholders.Generated(start, stop, step, zoneFor(type, binding));
-    }
-
-    /// The session's time zone, if adding an interval to a value of `type` needs it.
-    static @Nullable Expression zoneFor(SqlType type, Binding binding) {
-        return type.kind() == TypeKind.TIMESTAMPTZ
-                ? Constants.text(binding.zone().getId())
-                : null;
-    }
-
-    static PlanNode plan(PlanNode input, Placeholders.Generated series, UnaryOperator<Expression> rewrite) {
-        return new Series(
-                input,
-                rewrite.apply(series.start()),
-                rewrite.apply(series.stop()),
-                rewrite.apply(series.step()),
-                series.timeZone(),
-                new Column(FUNCTION, series.type()));
+        return generate(start, stop, step);
     }
 
     private static boolean takes(SqlType type, List<Operand> arguments) {
@@ -71,5 +77,70 @@ final class SeriesBinder {
 
     private static SqlType stepOf(SqlType type) {
         return type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.TIMESTAMPTZ ? SqlType.INTERVAL : type;
+    }
+
+    /// Takes a string, a delimiter and perhaps the text that stands for NULL. A NULL delimiter gives each
+    /// character.
+    private Expression fields(List<Expression> arguments) {
+        Expression text = arguments.get(0);
+        Expression delimiter = arguments.get(1);
+        Expression empty = Constants.text("");
+        Expression one = Constants.integer(1);
+        Expression length = operators.call("length", text);
+        Expression removed = operators.call(
+                "-", length, operators.call("length", operators.call("replace", text, delimiter, empty)));
+        Expression count = Steps.choose(
+                operators.call("=", delimiter, empty),
+                one,
+                operators.call("+", operators.call("/", removed, operators.call("length", delimiter)), one));
+        Expression eachCharacter = new Expression.IsNull(delimiter);
+        Expression few = new Expression.Or(
+                List.of(eachCharacter, new Expression.IsNull(text), operators.call("=", text, empty)));
+        Expression number = generate(one, Steps.choose(few, length, count), one);
+        Expression field = Steps.choose(
+                eachCharacter,
+                operators.call("substr", text, number, one),
+                operators.call("split_part", text, delimiter, number));
+        return arguments.size() == 2
+                ? field
+                : Steps.choose(operators.call("=", field, arguments.get(2)), Constants.nullOf(SqlType.TEXT), field);
+    }
+
+    /// Takes a string, a pattern and perhaps flags.
+    private Expression pieces(List<Expression> arguments) {
+        List<Expression> passed = new ArrayList<>(arguments);
+        if (passed.size() == 2) {
+            passed.add(Constants.text(""));
+        }
+        Expression one = Constants.integer(1);
+        passed.add(generate(one, new Expression.Call("regexp_split_count", passed, SqlType.INTEGER), one));
+        return new Expression.Call("regexp_split_part", passed, SqlType.TEXT);
+    }
+
+    private List<Expression> texts(List<Operand> arguments) {
+        if (arguments.size() < 2
+                || arguments.size() > 3
+                || !arguments.stream()
+                        .allMatch(argument -> Typing.allows(argument, SqlType.TEXT, Coercions.Context.IMPLICIT))) {
+            throw CallBinder.undefined(call, arguments);
+        }
+        return arguments.stream()
+                .map(argument -> typing.convert(scope.once(argument, call.name().last()), SqlType.TEXT))
+                .toList();
+    }
+
+    private Expression generate(Expression start, Expression stop, Expression step) {
+        scope.clause().checkAllowsSeries(call.position());
+        Placeholders.Generated series =
+                new Placeholders.Generated(start, stop, step, zoneFor(start.type(), scope.binding()));
+        // The arguments are copied into the call's value, so series within series would grow without bound.
+        Stream.of(start, stop, step)
+                .forEach(argument -> scope.placeholders().forEachIn(argument, (inner, position) -> {
+                    if (inner instanceof Placeholders.Generated) {
+                        throw SqlError.unsupported("a set-returning function within another")
+                                .at(position);
+                    }
+                }));
+        return scope.placeholders().add(series, call.position());
     }
 }

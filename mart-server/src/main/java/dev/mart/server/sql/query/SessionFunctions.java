@@ -76,7 +76,7 @@ final class SessionFunctions {
     private @Nullable Expression age(Operand then) {
         SqlType type = then.expression().type().kind() == TypeKind.TIMESTAMP ? SqlType.TIMESTAMP : SqlType.TIMESTAMPTZ;
         return new Operators(binding)
-                .resolve("age", List.of(Operand.of(typing.cast(today(), type), 0), then))
+                .resolve("age", List.of(Operand.of(typing.cast(today(), type), 0), then), then.position())
                 .orElse(null);
     }
 

@@ -30,9 +30,21 @@ final class SetOperationBinder {
         typing = environment.typing();
     }
 
-    BoundQuery bind(Query.SetOperation operation) {
-        BoundQuery left = queries.bind(operation.left());
-        BoundQuery right = queries.bind(operation.right());
+    /// A chain of operations leans to the left, and is bound in a loop so that its length does not count as
+    /// depth.
+    BoundQuery bind(Query.SetOperation last) {
+        List<Query.SetOperation> chain = new ArrayList<>(List.of(last));
+        while (chain.getLast().left().isBare() && chain.getLast().left().body() instanceof Query.SetOperation earlier) {
+            chain.add(earlier);
+        }
+        BoundQuery rows = queries.bind(chain.getLast().left());
+        for (Query.SetOperation operation : chain.reversed()) {
+            rows = combine(operation, rows, queries.bind(operation.right()));
+        }
+        return rows;
+    }
+
+    private BoundQuery combine(Query.SetOperation operation, BoundQuery left, BoundQuery right) {
         String construct = operation.operator().name();
         if (left.columns().size() != right.columns().size()) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "each %s query must have the same number of columns", construct)

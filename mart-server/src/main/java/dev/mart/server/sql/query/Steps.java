@@ -64,11 +64,25 @@ public final class Steps {
         return new Project(input, expressions, names);
     }
 
+    /// Adds columns after those of `input`.
+    static PlanNode extend(PlanNode input, List<Expression> added) {
+        return added.isEmpty()
+                ? input
+                : compute(
+                        input,
+                        Stream.concat(references(input).stream(), added.stream())
+                                .toList());
+    }
+
     /// The first columns of `input`, one for each of `names`.
     static PlanNode rename(PlanNode input, List<String> names) {
         return names(input).equals(names)
                 ? input
                 : new Project(input, references(input).subList(0, names.size()), names);
+    }
+
+    static Expression choose(Expression condition, Expression then, Expression otherwise) {
+        return new Expression.Case(List.of(new Expression.When(condition, then)), otherwise, otherwise.type());
     }
 
     static PlanNode join(Join.Kind kind, PlanNode left, PlanNode right, Expression condition) {

@@ -4,17 +4,17 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
+import dev.mart.engine.value.DateField;
+import dev.mart.engine.value.IntervalParser;
 import dev.mart.server.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /// Binds terms. Comparisons, calls and subqueries each have a class of their own.
 final class TermBinder {
-    private static final Pattern PLAIN_NUMBER = Pattern.compile("\\s*[-+]?\\d*\\.?\\d+\\s*");
-
     private final Scope scope;
     private final Typing typing;
 
@@ -70,6 +70,8 @@ final class TermBinder {
                         .at(term.position());
             case Term.Star _ ->
                 throw SqlError.unsupported("a whole row as a value").at(term.position());
+            case Term.Named _ ->
+                throw SqlError.unsupported("a named argument for this function").at(term.position());
             case Term.Row _ -> throw SqlError.unsupported("a row as a value").at(term.position());
             case Term.Array _ ->
                 throw SqlError.unsupported("an array as a value").at(term.position());
@@ -85,8 +87,7 @@ final class TermBinder {
         Operand subject = null;
         if (written != null) {
             Operand bound = scope.bindRepeated(written, choice.whens().size());
-            subject = Operand.of(
-                    Operators.once(typing.give(bound, SqlType.TEXT), "CASE", bound.position()), bound.position());
+            subject = scope.once(Operand.of(typing.give(bound, SqlType.TEXT), bound.position()), "CASE");
         }
         List<Expression> conditions = new ArrayList<>();
         List<Operand> results = new ArrayList<>();
@@ -104,7 +105,10 @@ final class TermBinder {
         List<Expression.When> whens = IntStream.range(0, conditions.size())
                 .mapToObj(i -> new Expression.When(conditions.get(i), unified.get(i + 1)))
                 .toList();
-        return new Expression.Case(whens, unified.getFirst(), unified.getFirst().type());
+        return scope.withoutSeries(
+                new Expression.Case(
+                        whens, unified.getFirst(), unified.getFirst().type()),
+                "CASE");
     }
 
     private Expression cast(Term.Cast cast) {
@@ -113,22 +117,25 @@ final class TermBinder {
         if (fields.isEmpty()) {
             return typing.explicit(bind(cast.operand()), type, cast.position());
         }
-        Term operand = cast.operand() instanceof Term.Text text
-                ? new Term.Text(withUnit(text.value(), fields), text.position())
-                : cast.operand();
-        Expression interval = typing.explicit(bind(operand), type, cast.position());
+        Operand operand = cast.operand() instanceof Term.Text text ? interval(text, fields) : bind(cast.operand());
+        Expression interval = typing.explicit(operand, type, cast.position());
         return fields.getLast().equals("second")
                 ? interval
                 : new Operators(scope.binding()).call("date_trunc", Constants.text(fields.getLast()), interval);
     }
 
-    /// The last field of `INTERVAL '3' MONTH` says what a number without a unit counts.
-    private static String withUnit(String text, List<String> fields) {
-        if (PLAIN_NUMBER.matcher(text).matches()
-                || (fields.equals(List.of("day", "hour")) && text.matches(".*\\d\\s+[-+]?\\d+\\s*"))) {
-            return text.strip().replaceFirst("(?<=\\d)\\s+(?=[-+\\d])", " day ") + " " + fields.getLast();
+    /// The fields of `INTERVAL '3' MONTH` say what a number without a unit counts.
+    private static Operand interval(Term.Text literal, List<String> fields) {
+        String text = literal.value();
+        if (fields.equals(List.of("minute", "second")) && text.matches("[^:]*:[^:.]*")) {
+            text = text.replaceFirst("\\d+:", "0:$0");
         }
-        boolean minutesFirst = fields.equals(List.of("minute", "second")) && text.matches("[^:]*:[^:.]*");
-        return minutesFirst ? text.replaceFirst("\\d+:", "0:$0") : text;
+        try {
+            Value value =
+                    IntervalParser.parse(text, DateField.named(fields.getLast()).orElseThrow());
+            return Operand.of(new Expression.Constant(value, SqlType.INTERVAL), literal.position());
+        } catch (SqlError e) {
+            throw e.at(literal.position());
+        }
     }
 }

@@ -113,10 +113,6 @@ public final class TypeNames {
         }
     }
 
-    static boolean exists(String name) {
-        return KINDS.containsKey(name);
-    }
-
     private static SqlError unknown(String name) {
         if (name.equals("bpchar")) {
             return SqlError.unsupported("type character")

@@ -15,6 +15,7 @@ import dev.mart.common.type.SqlType;
 import dev.mart.engine.function.Coercions;
 import dev.mart.server.sql.syntax.Name;
 import dev.mart.server.sql.syntax.Query;
+import dev.mart.server.sql.syntax.SortItem;
 import dev.mart.server.sql.syntax.Term;
 import dev.mart.server.sql.syntax.WindowSpec;
 import java.util.Arrays;
@@ -151,11 +152,13 @@ final class WindowBinder {
 
     Framed bind(WindowSpec window) {
         Scope inner = scope.in(Clause.WINDOW);
-        List<Expression> partition = inner.bind(window.partition()).stream()
+        List<Expression> partition = window.partition().stream()
+                .flatMap(term -> Term.Row.flatten(term).stream())
+                .map(inner::bind)
                 .map(typing::any)
                 .distinct()
                 .toList();
-        List<Placeholders.Ordering> order = window.order().stream()
+        List<Placeholders.Ordering> order = SortItem.flatten(window.order()).stream()
                 .map(item -> new Placeholders.Ordering(
                         typing.any(inner.bind(item.term())), item.descending(), item.nullsFirst()))
                 .toList();

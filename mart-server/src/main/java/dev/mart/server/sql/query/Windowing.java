@@ -5,8 +5,10 @@ import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Series;
 import dev.mart.common.plan.Window;
 import dev.mart.common.plan.WindowCall;
+import dev.mart.common.type.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,12 +34,18 @@ final class Windowing {
         PlanNode plan = calls.isEmpty() ? input : planWindows(input, calls);
         List<Placeholders.Generated> series = placeholders.all(Placeholders.Generated.class);
         if (series.size() > 1) {
-            throw SqlError.unsupported("more than one set-returning function in a select list")
-                    .hint("Move them to FROM.");
+            throw SqlError.unsupported("more than one set-returning function at a time")
+                    .hint("Make each an item of FROM.");
         }
         for (Placeholders.Generated generated : series) {
             results.put(generated, new ColumnRef(plan.columns().size(), generated.type()));
-            plan = SeriesBinder.plan(plan, generated, this::rewrite);
+            plan = new Series(
+                    plan,
+                    rewrite(generated.start()),
+                    rewrite(generated.stop()),
+                    rewrite(generated.step()),
+                    generated.timeZone(),
+                    new Column("generate_series", generated.type()));
         }
         return plan;
     }

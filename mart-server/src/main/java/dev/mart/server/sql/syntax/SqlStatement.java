@@ -20,7 +20,10 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     /// Null `rows` stand for DEFAULT VALUES.
     record Insert(
-            DottedName table, List<Name> columns, @Nullable Query rows) implements SqlStatement {}
+            Query.@Nullable With with,
+            DottedName table,
+            List<Name> columns,
+            @Nullable Query rows) implements SqlStatement {}
 
     record Explain(SqlStatement statement, List<Command.Option> options) implements SqlStatement {}
 
@@ -42,6 +45,8 @@ public sealed interface SqlStatement extends ParsedStatement {
     /// `sql` is the text of `query`.
     record CreateView(DottedName name, List<Name> columns, Query query, String sql, boolean replace)
             implements SqlStatement {}
+
+    record Analyze(List<DottedName> tables) implements SqlStatement {}
 
     record CreateSchema(Name name, boolean ifNotExists) implements SqlStatement {}
 

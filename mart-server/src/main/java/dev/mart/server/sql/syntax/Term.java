@@ -100,7 +100,19 @@ public sealed interface Term {
 
     record Collate(Term operand, DottedName collation, int position) implements Term {}
 
-    record Row(List<Term> fields, int position) implements Term {}
+    /// An argument written as `name => value`.
+    record Named(String name, Term value, int position) implements Term {}
+
+    record Row(List<Term> fields, int position) implements Term {
+        /// The fields of a row and of the rows in it, or else the term alone.
+        public static List<Term> flatten(Term term) {
+            return term instanceof Row row
+                    ? row.fields().stream()
+                            .flatMap(field -> flatten(field).stream())
+                            .toList()
+                    : List.of(term);
+        }
+    }
 
     record Array(List<Term> elements, int position) implements Term {}
 
