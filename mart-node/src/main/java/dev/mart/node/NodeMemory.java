@@ -56,10 +56,6 @@ public final class NodeMemory {
         return exchanges;
     }
 
-    public long cachedBlockBytes() {
-        return caches.blocks().usedBytes();
-    }
-
     public AlignedColumns alignedColumns() {
         return alignedColumns;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.mart.common.message.OperatorProfile;
+import dev.mart.common.message.Peer;
 import dev.mart.common.message.Reply;
 import dev.mart.common.message.Request;
 import dev.mart.common.message.TableVersion;
@@ -26,6 +27,7 @@ import dev.mart.engine.spill.SharedRows;
 import dev.mart.node.exchange.ExchangeReader;
 import dev.mart.node.exchange.ExchangeWriter;
 import dev.mart.node.exchange.Inbox;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -40,6 +42,10 @@ import org.jspecify.annotations.Nullable;
 
 /// One stage on one node: the engine's task, joined to this node's segments and to its exchanges.
 final class StageTask implements TaskInputs, AutoCloseable {
+    /// A small dimension is pulled from the naming node, which is sure to have it. For a larger one the workers
+    /// are asked first, so that the naming node's link is not the limit.
+    private static final int SMALL_DIMENSION_SEGMENTS = 4;
+
     private final QueryRun query;
     private final Stage stage;
     private final Cancellation cancellation;
@@ -128,7 +134,11 @@ final class StageTask implements TaskInputs, AutoCloseable {
     public Dimension dimension(Scan scan) {
         TableVersion table = tableOf(scan);
         dimensions.add(table);
-        return query.resources.holdings().dimension(table, query.request.nodes(), cancellation);
+        List<Peer> sources = new ArrayList<>(query.request.nodes());
+        if (table.segments(0).size() > SMALL_DIMENSION_SEGMENTS) {
+            sources.add(sources.remove(Request.RunQuery.NAMING_NODE));
+        }
+        return query.resources.holdings().dimension(table, sources, cancellation);
     }
 
     @Override

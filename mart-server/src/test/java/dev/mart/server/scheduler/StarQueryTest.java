@@ -10,6 +10,7 @@ import dev.mart.common.message.NodeStatus;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Scan;
+import dev.mart.engine.segment.Segments;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -85,6 +86,15 @@ class StarQueryTest {
         nodes.restart(1);
         assertThat(nodes.run(plan).profile().fragmentsByWorker()).containsKey(nodes.id(1));
         assertThat(nodes.status(1).dimensionPulls()).isZero();
+    }
+
+    @Test
+    void aLargeDimensionIsPulledFromAWorkerThatHasIt() {
+        Scan shop = nodes.dimension("shop", List.of(0), 5 * Segments.MAX_ROWS, n -> n, n -> 2 * n);
+
+        assertThat(nodes.run(countAndSum(mapSide(sale, 1, shop), 3)).rows()).containsExactly(ANSWER);
+        assertThat(nodes.total(NodeStatus::dimensionPulls)).isPositive();
+        assertThat(nodes.naming.status().servedSegmentBytes()).isZero();
     }
 
     @Test
