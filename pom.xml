@@ -31,7 +31,8 @@
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mart -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Option,picocli.CommandLine.Parameters</nullaway>
     <!-- Gives the package's files a fixed date, so that the same sources build the same bytes. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <runtime.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</runtime.flags>
+    <!-- The stack is for the deepest expression that a statement may have, which workers decode by recursion. -->
+    <runtime.flags>-Xss4m --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</runtime.flags>
     <argLine>${runtime.flags} -Xmx2g -Duser.timezone=UTC</argLine>
   </properties>
 

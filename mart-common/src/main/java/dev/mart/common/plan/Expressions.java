@@ -107,7 +107,12 @@ public final class Expressions {
         };
     }
 
+    /// A loop, as a stream would take several stack frames for each level of a deep expression.
     private static List<Expression> map(List<Expression> expressions, UnaryOperator<Expression> rewrite) {
-        return expressions.stream().map(rewrite).toList();
+        Expression[] mapped = new Expression[expressions.size()];
+        for (int i = 0; i < mapped.length; i++) {
+            mapped[i] = rewrite.apply(expressions.get(i));
+        }
+        return List.of(mapped);
     }
 }

@@ -3,7 +3,6 @@ package dev.mart.server.sql.query;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
-import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
@@ -14,7 +13,6 @@ import dev.mart.common.type.Value;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.Term;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds OFFSET, LIMIT and FETCH.
@@ -36,16 +34,14 @@ final class LimitBinder {
         if (query.offset() == null && query.limit() == null) {
             return sort(input, order);
         }
-        boolean correlated = Stream.of(offset, count)
-                .anyMatch(bound -> Expressions.anyMatch(bound, Expression.OuterRef.class::isInstance));
-        return correlated || query.withTies()
-                ? sort(filterByRank(input, order), order)
+        return query.withTies()
+                ? sort(keepTies(input, order), order)
                 : new Limit(sort(input, order), offset, count, false);
     }
 
-    /// Does with a window what a [Limit] cannot.
-    private PlanNode filterByRank(PlanNode input, List<Sort.Key> order) {
-        if (query.withTies() && query.limit() instanceof Term.Null) {
+    /// A row ties with the last one counted if it has no higher rank.
+    private PlanNode keepTies(PlanNode input, List<Sort.Key> order) {
+        if (query.limit() instanceof Term.Null) {
             throw SqlError.of(
                     SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE,
                     "row count cannot be null in FETCH FIRST ... WITH TIES clause");
@@ -55,7 +51,7 @@ final class LimitBinder {
         Expression number = ranks.get(0);
         Expression skipped = new Expression.Coalesce(
                 List.of(offset, new Expression.Constant(Value.of(0), SqlType.BIGINT)), SqlType.BIGINT);
-        Expression taken = operators.call("-", query.withTies() ? ranks.get(1) : number, skipped);
+        Expression taken = operators.call("-", ranks.get(1), skipped);
         Expression withinCount = new Expression.Or(List.of(
                 new Expression.IsNull(count),
                 new Expression.And(List.of(
