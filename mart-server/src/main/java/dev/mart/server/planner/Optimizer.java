@@ -16,6 +16,7 @@ import dev.mart.server.planner.rewrite.ColumnPruner;
 import dev.mart.server.planner.rewrite.ExistenceTests;
 import dev.mart.server.planner.rewrite.GroupingSets;
 import dev.mart.server.planner.rewrite.KeyRestrictions;
+import dev.mart.server.planner.rewrite.NeedlessSorts;
 import dev.mart.server.planner.rewrite.SharedPlans;
 import dev.mart.server.planner.subquery.SubqueryRemover;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class Optimizer {
 
     /// The plan is right for any parameters, and is expected to be fast for those of the estimator.
     PlanNode optimize(PlanNode bound) {
-        SharedPlans plans = new SharedPlans(new SubqueryRemover(guarantees).remove(bound), pruner);
+        SharedPlans plans = new SharedPlans(new SubqueryRemover(guarantees, estimator).remove(bound), pruner);
         List<Shared> parts = new ArrayList<>();
         for (Shared part : plans.parts()) {
             PlanNode placed = distributor.share(part.id(), rewrite(part.input()));
@@ -52,9 +53,9 @@ final class Optimizer {
     }
 
     private PlanNode rewrite(PlanNode logical) {
-        PlanNode plan = CalciteOptimizer.optimize(logical);
+        PlanNode plan = CalciteOptimizer.optimize(NeedlessSorts.drop(logical));
         plan = pruner.prune(plan);
-        plan = ExistenceTests.shrink(plan);
+        plan = new ExistenceTests(estimator).shrink(plan);
         plan = GroupingSets.groupOnce(plan);
         plan = KeyRestrictions.copyTests(plan);
         plan = orderer.order(plan);

@@ -3,13 +3,12 @@ package dev.mart.server.planner;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mart.common.catalog.Catalog;
-import dev.mart.common.plan.Expression;
-import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Scan;
+import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Nodes;
 import dev.mart.server.planner.estimate.Estimator;
 import java.util.List;
@@ -67,17 +66,7 @@ final class PlanCache {
 
     private static int steps(PlanNode plan) {
         return Plans.nodes(plan)
-                .mapToInt(node -> Nodes.width(node)
-                        + Plans.expressions(node).stream()
-                                .mapToInt(PlanCache::steps)
-                                .sum())
+                .mapToInt(node -> 1 + Nodes.width(node) + Conditions.size(Plans.expressions(node)))
                 .sum();
-    }
-
-    private static int steps(Expression expression) {
-        return 1
-                + Expressions.operands(expression).stream()
-                        .mapToInt(PlanCache::steps)
-                        .sum();
     }
 }

@@ -6,6 +6,7 @@ import dev.mart.common.plan.Expression.Comparison;
 import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expression.In;
 import dev.mart.common.plan.Expressions;
+import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.type.Value;
@@ -34,13 +35,18 @@ record Shape(PlanNode plan, List<Value> parameters) {
         }
 
         PlanNode lift(PlanNode node) {
-            return Plans.map(node, this::lift, expression -> lift(expression, false));
+            // The passes need to know a limit's bounds, which the binder leaves inside casts.
+            return Plans.map(
+                    node,
+                    this::lift,
+                    expression ->
+                            lift(node instanceof Limit ? Conditions.folded(expression, List.of()) : expression, false));
         }
 
         /// `compared` says that `expression` is all or part of a constant operand of a comparison.
         private Expression lift(Expression expression, boolean compared) {
             if (expression instanceof Constant constant) {
-                return compared && !constant.value().equals(Value.NULL)
+                return compared && !Conditions.isNull(constant)
                         ? lifted.computeIfAbsent(constant, this::add)
                         : constant;
             }

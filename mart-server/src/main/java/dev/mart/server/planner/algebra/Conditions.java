@@ -36,6 +36,10 @@ public final class Conditions {
         return new Constant(Value.NULL, type);
     }
 
+    public static boolean isNull(Expression expression) {
+        return expression instanceof Constant constant && constant.value().equals(Value.NULL);
+    }
+
     public static Expression bigint(long value) {
         return new Constant(Value.of(value), SqlType.BIGINT);
     }
@@ -67,6 +71,13 @@ public final class Conditions {
         } catch (SqlError _) {
             return expression;
         }
+    }
+
+    /// The number of operators and operands in `expressions`.
+    public static int size(List<Expression> expressions) {
+        return expressions.stream()
+                .mapToInt(expression -> 1 + size(Expressions.operands(expression)))
+                .sum();
     }
 
     public static boolean readsColumns(Expression expression) {

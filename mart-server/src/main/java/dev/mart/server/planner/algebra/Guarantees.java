@@ -40,7 +40,7 @@ public record Guarantees(Catalog catalog) {
             return true;
         }
         if (!(expression instanceof ColumnRef(int column, SqlType type))) {
-            return expression instanceof Constant constant && !constant.value().equals(Value.NULL);
+            return expression instanceof Constant && !Conditions.isNull(expression);
         }
         if (node instanceof Scan scan) {
             return definition(scan).columns().get(scan.ordinals().get(column)).notNull();

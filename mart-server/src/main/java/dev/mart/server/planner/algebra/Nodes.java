@@ -70,13 +70,16 @@ public final class Nodes {
         return new Filter(input, Expressions.allOf(conditions));
     }
 
-    /// Adds a deterministic condition below the projections at the top of `input`, where a scan can make use of it.
+    /// Adds a deterministic condition below a projection at the top of `input`, where a scan can make use of it.
     public static PlanNode filterEarly(PlanNode input, Expression condition) {
-        return input instanceof Project project && isDeterministic(project)
-                ? withInputs(
-                        project,
-                        List.of(filterEarly(project.input(), Conditions.inline(condition, project.expressions()))))
-                : filter(input, Expressions.conjuncts(condition));
+        if (input instanceof Project project && isDeterministic(project)) {
+            return withInputs(
+                    project,
+                    List.of(filter(
+                            project.input(),
+                            Expressions.conjuncts(Conditions.inline(condition, project.expressions())))));
+        }
+        return filter(input, Expressions.conjuncts(condition));
     }
 
     /// Computes `expressions`. A plain column keeps its name.

@@ -7,7 +7,6 @@ import com.google.common.collect.Streams;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
-import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
@@ -22,7 +21,6 @@ import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
-import dev.mart.common.type.Value;
 import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
@@ -122,8 +120,7 @@ public final class Distributor {
         }
         UnaryOperator<PlanNode> order = rows -> limit.input() instanceof Sort sort ? new Sort(rows, sort.keys()) : rows;
         Placed input = place(limit.input() instanceof Sort sort ? sort.input() : limit.input());
-        boolean bounded =
-                !(limit.count() instanceof Constant count && count.value().equals(Value.NULL));
+        boolean bounded = !Conditions.isNull(limit.count());
         if (input.spread().isOnWorkers() && bounded && Nodes.isDeterministic(limit)) {
             input = input.then(rows -> new Limit(order.apply(rows), limit.offset(), limit.count(), true));
         }

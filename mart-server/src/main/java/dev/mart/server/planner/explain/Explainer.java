@@ -9,7 +9,6 @@ import dev.mart.common.plan.Expand;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Expression.Comparison;
-import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
@@ -164,7 +163,7 @@ public final class Explainer {
     }
 
     private static String bound(String prefix, Expression bound, SqlText text) {
-        return bound instanceof Constant constant && constant.value().equals(Value.NULL) ? "" : prefix + text.of(bound);
+        return Conditions.isNull(bound) ? "" : prefix + text.of(bound);
     }
 
     private static String clause(String prefix, Stream<String> items) {

@@ -48,7 +48,10 @@ final class ReduceSideReason {
             }
             TableDefinition table = sources.getFirst().table();
             List<Integer> key = sources.stream().map(Source::ordinal).toList();
-            if (table.dimension() || table.fragmentBy().equals(key)) {
+            if (table.dimension()) {
+                reasons.add("the rows of dimension " + table.name()
+                        + " must each be given once, and the other side is too large to broadcast");
+            } else if (table.fragmentBy().equals(key)) {
                 reasons.add("an earlier step leaves the rows of " + table.name() + " elsewhere");
             } else {
                 reasons.add(table.name()

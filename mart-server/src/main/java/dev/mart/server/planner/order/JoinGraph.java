@@ -24,6 +24,10 @@ import java.util.function.UnaryOperator;
 /// A run of joins taken apart into relations and the conditions between them, so that it can be put together in
 /// another order. Columns are numbered across all relations.
 final class JoinGraph {
+    /// Bounds the work of ordering. The joins of a run beyond this many are ordered apart, as if they were one
+    /// relation.
+    private static final int MAX_JOINS = 100;
+
     /// An input of the run. An INNER relation can be joined at any time. Any other is the right side of a join of
     /// that `kind` on `condition`, which can be done as soon as the columns that the condition reads are there.
     record Relation(PlanNode node, int firstColumn, int width, Join.Kind kind, List<Expression> condition) {
@@ -46,6 +50,7 @@ final class JoinGraph {
     private final List<Expression> conditions = new ArrayList<>();
     private final List<Set<Integer>> equalColumns = new ArrayList<>();
     private final List<Integer> output;
+    private int joins;
 
     /// `prepare` is applied to each relation.
     JoinGraph(PlanNode root, UnaryOperator<PlanNode> prepare) {
@@ -101,12 +106,13 @@ final class JoinGraph {
 
     /// Returns the number of each column of `node`.
     private List<Integer> add(PlanNode node, UnaryOperator<PlanNode> prepare) {
-        if (!startsAt(node)) {
+        if (!startsAt(node) || joins == MAX_JOINS) {
             return addRelation(prepare.apply(node), Join.Kind.INNER, List.of(), Expression.TRUE);
         }
         if (node instanceof Join join && join.kind() == Join.Kind.RIGHT) {
             return add(Nodes.asLeftJoin(join), prepare);
         }
+        joins += node instanceof Join ? 1 : 0;
         List<Integer> first = add(node.inputs().getFirst(), prepare);
         if (node instanceof Project project) {
             return project.expressions().stream()

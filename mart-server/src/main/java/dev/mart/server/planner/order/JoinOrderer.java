@@ -10,6 +10,8 @@ import dev.mart.server.planner.distribute.Distributor;
 import dev.mart.server.planner.distribute.JoinCosts;
 import dev.mart.server.planner.estimate.Estimator;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -72,31 +74,27 @@ public final class JoinOrderer {
     /// Keeps making the join that adds least cost.
     private static JoinTree greedy(JoinSteps steps) {
         List<JoinTree> trees = new ArrayList<>(steps.leaves());
+        List<JoinTree> candidates = allJoins(steps, trees, false);
         while (trees.size() > 1) {
-            JoinTree next = cheapestJoin(steps, trees, false)
-                    .or(() -> cheapestJoin(steps, trees, true))
-                    .orElseThrow();
+            JoinTree next = Collections.min(
+                    candidates.isEmpty() ? allJoins(steps, trees, true) : candidates,
+                    Comparator.comparingDouble(JoinTree::stepCost));
             trees.removeIf(tree -> tree.relations().intersects(next.relations()));
+            candidates.removeIf(tree -> tree.relations().intersects(next.relations()));
+            trees.forEach(other -> steps.join(next, other, false).ifPresent(candidates::add));
             trees.addFirst(next);
         }
         return trees.getFirst();
     }
 
-    private static Optional<JoinTree> cheapestJoin(JoinSteps steps, List<JoinTree> trees, boolean crossJoins) {
-        Optional<JoinTree> cheapest = Optional.empty();
-        double least = Double.POSITIVE_INFINITY;
+    private static List<JoinTree> allJoins(JoinSteps steps, List<JoinTree> trees, boolean crossJoins) {
+        List<JoinTree> joins = new ArrayList<>();
         for (int i = 0; i < trees.size(); i++) {
             for (JoinTree second : trees.subList(i + 1, trees.size())) {
-                Optional<JoinTree> joined = steps.join(trees.get(i), second, crossJoins);
-                double added =
-                        joined.isPresent() ? joined.get().cost() - trees.get(i).cost() - second.cost() : least;
-                if (added < least) {
-                    least = added;
-                    cheapest = joined;
-                }
+                steps.join(trees.get(i), second, crossJoins).ifPresent(joins::add);
             }
         }
-        return cheapest;
+        return joins;
     }
 
     private static Built build(JoinGraph graph, JoinTree tree) {

@@ -18,4 +18,9 @@ record JoinTree(
         @Nullable Step step) {
     /// Joins two trees on `condition`, then keeps the rows that pass `filter`.
     record Step(Join.Kind kind, JoinTree left, JoinTree right, List<Expression> condition, List<Expression> filter) {}
+
+    /// The cost of the last join alone.
+    double stepCost() {
+        return step == null ? 0 : cost - step.left.cost - step.right.cost;
+    }
 }

@@ -15,25 +15,40 @@ import dev.mart.engine.function.Functions;
 import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
+import dev.mart.server.planner.estimate.Estimate;
+import dev.mart.server.planner.estimate.Estimator;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Shrinks the right side of a semi, anti or mark join that has no keys, where every pair of rows would be tried.
-/// Such a join only asks whether a match exists, so it needs one row of each kind that its condition can tell apart.
+/// Shrinks the right side of a semi, anti or mark join. Such a join only asks whether a match exists, so it needs one
+/// row of each kind that its condition can tell apart.
 public final class ExistenceTests {
-    private ExistenceTests() {}
+    /// With keys to join on, dropping duplicates pays only if there are this many rows to each that is left.
+    private static final double MANY_DUPLICATES = 10;
 
-    public static PlanNode shrink(PlanNode original) {
-        PlanNode node = Plans.mapInputs(original, ExistenceTests::shrink);
-        return node instanceof Join join
-                        && (join.kind() == Join.Kind.SEMI
-                                || join.kind() == Join.Kind.ANTI
-                                || join.kind() == Join.Kind.MARK)
-                        && JoinCondition.of(join).keys().isEmpty()
-                        && Nodes.isDeterministic(join)
-                ? shrinkRight(join)
-                : node;
+    private final Estimator estimator;
+
+    public ExistenceTests(Estimator estimator) {
+        this.estimator = estimator;
+    }
+
+    public PlanNode shrink(PlanNode original) {
+        PlanNode node = Plans.mapInputs(original, this::shrink);
+        boolean shrinks = node instanceof Join join
+                && (join.kind() == Join.Kind.SEMI || join.kind() == Join.Kind.ANTI || join.kind() == Join.Kind.MARK)
+                && Nodes.isDeterministic(join)
+                && (JoinCondition.of(join).keys().isEmpty() || repeatsItself(join));
+        return shrinks ? shrinkRight((Join) node) : node;
+    }
+
+    /// A dimension on either side needs no help, as the facts can stream past it; but a mark join has no mirror
+    /// image.
+    private boolean repeatsItself(Join join) {
+        Estimate right = estimator.of(join.right());
+        return Nodes.readsFacts(join.right())
+                && (join.kind() == Join.Kind.MARK || Nodes.readsFacts(join.left()))
+                && right.groups(Nodes.range(0, right.columns().size())) * MANY_DUPLICATES < right.rows();
     }
 
     private static PlanNode shrinkRight(Join join) {

@@ -127,8 +127,8 @@ public final class KeyRestrictions {
         return found;
     }
 
-    /// Restricts the tables that the column comes from. Rows that are `costly` meet another fact table or an
-    /// aggregate before the join; for the others, the join itself filters the scan just as early.
+    /// Restricts the tables that the column comes from. Rows that are `costly` are grouped, sorted or sent before
+    /// the join; for the others, the join itself filters the scan just as early.
     private static PlanNode impose(Restriction restriction, PlanNode node, int column, boolean costly) {
         if (node instanceof Scan || node instanceof Filter(Scan _, var _)) {
             Expression key = Nodes.columnsOf(node).get(column);
@@ -145,7 +145,11 @@ public final class KeyRestrictions {
         for (Origin origin : Origin.of(node, column)) {
             inputs.set(
                     origin.input(),
-                    impose(restriction, origin.in(node), origin.column(), costly || node instanceof Aggregate));
+                    impose(
+                            restriction,
+                            origin.in(node),
+                            origin.column(),
+                            costly || node instanceof Aggregate || node instanceof Window));
         }
         return Nodes.withInputs(node, inputs);
     }

@@ -2,20 +2,18 @@ package dev.mart.server.planner.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.TreeMultimap;
 import dev.mart.common.plan.Aggregate;
-import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Reread;
 import dev.mart.common.plan.Shared;
 import dev.mart.common.plan.Window;
-import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,31 +25,30 @@ import java.util.Map;
 /// No filter can enter a shared part, and its rows must be stored. So one is only kept if it is used twice, and has a
 /// step that is costly or could give other rows the second time. Any other is copied into each place that uses it.
 public final class SharedPlans {
+    /// Keeps a chain of parts, each of which uses the last twice, from doubling the plan each time.
+    private static final int MAX_COPIED_STEPS = 50;
+
     private final Multiset<Integer> uses = HashMultiset.create();
     private final Map<Integer, PlanNode> replacements = new HashMap<>();
+    private final SetMultimap<Integer, Integer> read = TreeMultimap.create();
     private final List<Shared> parts = new ArrayList<>();
     private final PlanNode main;
 
     /// `plan` has no subqueries.
     public SharedPlans(PlanNode plan, ColumnPruner pruner) {
         count(plan);
-        main = pruner.prune(extract(plan));
-        SetMultimap<Integer, Integer> read = HashMultimap.create();
-        addColumnsRead(main, read);
+        PlanNode pruned = pruner.prune(extract(plan));
+        noteColumnsRead(pruned);
         for (int i = parts.size() - 1; i >= 0; i--) {
             Shared part = parts.get(i);
-            List<Expression> columns = new ArrayList<>(Nodes.columnsOf(part));
-            for (int column = 0; column < columns.size(); column++) {
-                if (!read.containsEntry(part.id(), column)) {
-                    columns.set(column, Conditions.nullOf(columns.get(column).type()));
-                }
-            }
-            parts.set(i, new Shared(part.id(), pruner.prune(Nodes.project(part.input(), columns))));
-            addColumnsRead(parts.get(i), read);
+            parts.set(i, new Shared(part.id(), pruner.prune(Nodes.select(part.input(), columnsRead(part.id())))));
+            noteColumnsRead(parts.get(i));
         }
+        parts.replaceAll(part -> new Shared(part.id(), renumber(part.input())));
+        main = renumber(pruned);
     }
 
-    /// The shared parts, each after those that it reads. Their unread columns are NULL.
+    /// The shared parts, each after those that it reads, with only the columns that are read.
     public List<Shared> parts() {
         return parts;
     }
@@ -85,13 +82,18 @@ public final class SharedPlans {
         PlanNode replacement = replacements.get(id);
         if (replacement == null) {
             replacement = extract(input);
-            if (uses.count(id) > 1 && Plans.nodes(replacement).anyMatch(SharedPlans::shouldRunOnce)) {
+            if (uses.count(id) > 1 && !mayCopy(replacement)) {
                 parts.add(new Shared(id, replacement));
                 replacement = new Reread(id, Nodes.range(0, Nodes.width(input)), input.columns());
             }
             replacements.put(id, replacement);
         }
         return replacement;
+    }
+
+    private static boolean mayCopy(PlanNode plan) {
+        List<PlanNode> steps = Plans.nodes(plan).toList();
+        return steps.size() <= MAX_COPIED_STEPS && steps.stream().noneMatch(SharedPlans::shouldRunOnce);
     }
 
     private static boolean shouldRunOnce(PlanNode step) {
@@ -101,11 +103,20 @@ public final class SharedPlans {
                 || !Nodes.isDeterministic(step);
     }
 
-    private static void addColumnsRead(PlanNode plan, SetMultimap<Integer, Integer> read) {
-        Plans.nodes(plan).forEach(node -> {
-            if (node instanceof Reread reread) {
-                read.putAll(reread.id(), reread.ordinals());
-            }
-        });
+    private void noteColumnsRead(PlanNode node) {
+        if (node instanceof Reread reread) {
+            read.putAll(reread.id(), reread.ordinals());
+        }
+        node.inputs().forEach(this::noteColumnsRead);
+    }
+
+    private List<Integer> columnsRead(int id) {
+        return List.copyOf(read.get(id));
+    }
+
+    private PlanNode renumber(PlanNode node) {
+        return node instanceof Reread(int id, var ordinals, var columns)
+                ? new Reread(id, ordinals.stream().map(columnsRead(id)::indexOf).toList(), columns)
+                : Plans.mapInputs(node, this::renumber);
     }
 }

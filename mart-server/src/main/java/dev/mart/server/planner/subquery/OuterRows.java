@@ -17,9 +17,7 @@ import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Series;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.function.Functions;
-import dev.mart.server.planner.algebra.Calls;
 import dev.mart.server.planner.algebra.Conditions;
-import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +29,7 @@ import java.util.stream.IntStream;
 /// that
 /// are already there in their places.
 final class OuterRows {
-    private final Guarantees guarantees;
-    private final Sharing sharing;
+    private final Context context;
     private final PlanNode original;
     private PlanNode rows;
 
@@ -46,10 +43,9 @@ final class OuterRows {
         }
     }
 
-    OuterRows(Guarantees guarantees, Sharing sharing, PlanNode input) {
-        this.guarantees = guarantees;
-        this.sharing = sharing;
-        original = sharing.share(input);
+    OuterRows(Context context, PlanNode input) {
+        this.context = context;
+        original = context.share(input);
         rows = original;
     }
 
@@ -156,7 +152,7 @@ final class OuterRows {
         Partner partner = prepare(body, values);
         PlanNode marked = Nodes.append(partner.right(), List.of(Expression.TRUE));
         Join join = Nodes.join(kind, rows, marked, Nodes.concat(guards, partner.matchAnd(List.of())));
-        rows = guarantees.matchesOnce(join)
+        rows = context.guarantees().matchesOnce(join)
                 ? Nodes.join(Join.Kind.LEFT, rows, marked, List.of(join.condition()))
                 : join;
         List<Expression> found = List.of(Nodes.columnsOf(rows).getLast());
@@ -180,7 +176,7 @@ final class OuterRows {
 
     private void join(Join.Kind kind, Partner partner, List<Expression> conditions) {
         Join join = Nodes.join(kind, rows, partner.right(), conditions);
-        rows = kind == Join.Kind.SINGLE && guarantees.matchesOnce(join)
+        rows = kind == Join.Kind.SINGLE && context.guarantees().matchesOnce(join)
                 ? Nodes.join(Join.Kind.LEFT, rows, partner.right(), conditions)
                 : join;
     }
@@ -188,36 +184,35 @@ final class OuterRows {
     private Partner prepare(Body body, List<Expression> unsettled) {
         List<Expression> arguments = settle(unsettled);
         int width = Nodes.width(rows);
-        PlanNode right = body.rows();
-        List<Expression> columns = Nodes.columnsOf(right);
-        List<Expression> tagMatch = new ArrayList<>();
-        if (OuterRefs.in(right)) {
-            // The earlier subqueries need not be run again to find the values that this one is run for.
-            boolean readsOriginal = arguments.stream()
-                    .allMatch(argument -> Expressions.columnsOf(argument).length() <= Nodes.width(original));
-            rows = readsOriginal ? rows : sharing.share(rows);
-            Unnester unnester = new Unnester(right, readsOriginal ? original : rows, arguments, sharing);
-            if (body.isOneRow() && right instanceof Aggregate aggregate) {
-                right = unnester.groups(aggregate);
-                columns = Calls.zeroIfNoRows(aggregate.calls(), columns);
-            } else {
-                right = unnester.unnest(right);
-            }
-            for (Expression tag : unnester.tagOf(right)) {
-                ComparisonOperator same =
-                        guarantees.isNotNull(right, tag) ? ComparisonOperator.EQUAL : ComparisonOperator.NOT_DISTINCT;
-                tagMatch.add(
-                        new Comparison(same, unnester.tagValues().get(tagMatch.size()), Conditions.shift(tag, width)));
-            }
+        if (!OuterRefs.in(body.rows())) {
+            return partner(body, List.of(), arguments);
         }
-        List<Expression> sources = columns;
-        UnaryOperator<Expression> resolve =
-                expression -> resolve(Conditions.inline(expression, sources), width, arguments);
+        // The earlier subqueries need not be run again to find the values that this one is run for.
+        boolean readsOriginal = arguments.stream()
+                .allMatch(argument -> Expressions.columnsOf(argument).length() <= Nodes.width(original));
+        rows = readsOriginal ? rows : context.share(rows);
+        Unnester unnester = new Unnester(body.rows(), readsOriginal ? original : rows, arguments, context);
+        PlanNode right = body.isOneRow() ? unnester.groups((Aggregate) body.rows()) : unnester.unnest(body.rows());
+        List<Expression> tagMatch = new ArrayList<>();
+        for (Expression tag : unnester.tagOf(right)) {
+            ComparisonOperator same = context.guarantees().isNotNull(right, tag)
+                    ? ComparisonOperator.EQUAL
+                    : ComparisonOperator.NOT_DISTINCT;
+            tagMatch.add(new Comparison(same, unnester.tagValues().get(tagMatch.size()), Conditions.shift(tag, width)));
+        }
+        return partner(body.over(right), tagMatch, arguments);
+    }
+
+    private Partner partner(Body body, List<Expression> tagMatch, List<Expression> arguments) {
+        int width = Nodes.width(rows);
+        UnaryOperator<List<Expression>> resolved = inner -> inner.stream()
+                .map(expression -> resolve(expression, width, arguments))
+                .toList();
         return new Partner(
-                sharing.share(right),
+                context.share(body.rows()),
                 tagMatch,
-                body.conditions().stream().map(resolve).toList(),
-                body.outputs().stream().map(resolve).toList());
+                resolved.apply(body.conditions()),
+                resolved.apply(body.outputs()));
     }
 
     private static Expression resolve(Expression inner, int outerWidth, List<Expression> arguments) {
@@ -255,7 +250,7 @@ final class OuterRows {
     private Optional<Expression> unknownTest(Subquery subquery, List<Expression> operands, Partner partner) {
         PlanNode pairs = Nodes.join(Join.Kind.INNER, rows, partner.right(), List.of());
         List<Expression> mayBeNull = Nodes.concat(operands, partner.outputs().subList(0, operands.size())).stream()
-                .filter(value -> !guarantees.isNotNull(pairs, value))
+                .filter(value -> !context.guarantees().isNotNull(pairs, value))
                 .<Expression>map(IsNull::new)
                 .toList();
         if (mayBeNull.isEmpty()) {

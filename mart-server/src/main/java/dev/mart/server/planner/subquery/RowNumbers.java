@@ -4,6 +4,8 @@ import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.Cast;
 import dev.mart.common.plan.Expression.Comparison;
+import dev.mart.common.plan.Expression.Constant;
+import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Frame;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
@@ -28,6 +30,9 @@ final class RowNumbers {
                 WindowCall.Kind.ROW_NUMBER, List.of(), Frame.DEFAULT, new Column("row_number", SqlType.BIGINT));
         PlanNode numbered = new Window(input, partition, order, List.of(rowNumber));
         Expression number = Nodes.columnsOf(numbered).getLast();
+        if (Conditions.isNull(offset) && count instanceof Constant && !Conditions.isNull(count)) {
+            return new Filter(numbered, new Comparison(ComparisonOperator.LESS_OR_EQUAL, number, count));
+        }
         Expression skipped = Conditions.orElse(new Cast(offset, SqlType.BIGINT, false), Conditions.bigint(0));
         Expression rank = new Expression.Call("-", List.of(number, skipped), SqlType.BIGINT);
         return Nodes.filter(

@@ -36,6 +36,7 @@ import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
+import dev.mart.server.planner.estimate.Estimator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,12 +46,11 @@ import java.util.stream.Stream;
 
 /// Replaces every subquery and lateral join of a plan with plain joins, the innermost first.
 public final class SubqueryRemover {
-    private final Guarantees guarantees;
-    private final Sharing sharing = new Sharing();
+    private final Context context;
     private final Map<Integer, PlanNode> sharedDone = new HashMap<>();
 
-    public SubqueryRemover(Guarantees guarantees) {
-        this.guarantees = guarantees;
+    public SubqueryRemover(Guarantees guarantees, Estimator estimator) {
+        context = new Context(guarantees, estimator);
     }
 
     /// Whether one of the node's own expressions has a subquery.
@@ -76,14 +76,14 @@ public final class SubqueryRemover {
         return switch (plan) {
             case Filter filter -> filter(remove(filter.input()), Conditions.normalize(filter.condition()));
             case Project project -> {
-                OuterRows outer = new OuterRows(guarantees, sharing, remove(project.input()));
+                OuterRows outer = new OuterRows(context, remove(project.input()));
                 List<Expression> outputs = project.expressions().stream()
                         .map(output -> value(output, outer, List.of(), false))
                         .toList();
                 yield Nodes.project(outer.rows(), outputs);
             }
             case Series series -> {
-                OuterRows outer = new OuterRows(guarantees, sharing, remove(series.input()));
+                OuterRows outer = new OuterRows(context, remove(series.input()));
                 PlanNode bounded = Plans.mapExpressions(series, bound -> value(bound, outer, List.of(), false));
                 yield Nodes.select(
                         Nodes.withInputs(bounded, List.of(outer.rows())),
@@ -128,7 +128,7 @@ public final class SubqueryRemover {
                     && (later.isEmpty() || Conditions.isHarmless(conjunct));
             (plain ? first : later).add(conjunct);
         }
-        OuterRows outer = new OuterRows(guarantees, sharing, Nodes.filter(input, first));
+        OuterRows outer = new OuterRows(context, Nodes.filter(input, first));
         List<Expression> last = new ArrayList<>();
         for (Expression conjunct : later) {
             Expression tested = conjunct instanceof Not(var operand) ? operand : conjunct;
@@ -209,7 +209,7 @@ public final class SubqueryRemover {
                         ? argument(column, arguments)
                         : Conditions.shift(column, -leftWidth));
         PlanNode right = remove(Nodes.filter(lateral.right(), Expressions.conjuncts(condition)));
-        OuterRows outer = new OuterRows(guarantees, sharing, remove(lateral.left()));
+        OuterRows outer = new OuterRows(context, remove(lateral.left()));
         List<Expression> outputs = outer.lateral(
                 lateral.kind(),
                 right,
@@ -274,8 +274,8 @@ public final class SubqueryRemover {
 
     /// A FULL join is a LEFT join and the rows of a RIGHT join that have no left row.
     private PlanNode asLeftAndRightJoins(Join full) {
-        PlanNode left = sharing.share(full.left());
-        PlanNode right = sharing.share(full.right());
+        PlanNode left = context.share(full.left());
+        PlanNode right = context.share(full.right());
         PlanNode marked = Nodes.project(left, Nodes.concat(List.of(Expression.TRUE), Nodes.columnsOf(left)));
         PlanNode allRight = Nodes.join(Join.Kind.RIGHT, marked, right, List.of(Conditions.shift(full.condition(), 1)));
         PlanNode unmatched = Nodes.filter(

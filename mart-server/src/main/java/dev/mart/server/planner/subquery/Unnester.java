@@ -35,7 +35,9 @@ import dev.mart.engine.function.Functions;
 import dev.mart.server.planner.algebra.Calls;
 import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Nodes;
+import dev.mart.server.planner.estimate.Estimate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -49,17 +51,19 @@ import java.util.Set;
 /// Tags come from an equality that ties each outer value to a column, as `t.k = outer.k` does; failing that, from
 /// joining the domain, which is the distinct values that the outer rows have.
 final class Unnester {
+    private static final double FEW_VALUES = 100;
+
     private final List<OuterRef> references;
     private final Set<OuterRef> computedWith;
     private final boolean mayTagByEquality;
     private final List<Expression> arguments = new ArrayList<>();
-    private final Sharing sharing;
+    private final Context context;
     private final PlanNode domain;
     private final Map<Integer, PlanNode> unnestedShared = new HashMap<>();
 
     /// `allArguments` are what the outer references of `plan` stand for, over the columns of `outer`.
-    Unnester(PlanNode plan, PlanNode outer, List<Expression> allArguments, Sharing sharing) {
-        this.sharing = sharing;
+    Unnester(PlanNode plan, PlanNode outer, List<Expression> allArguments, Context context) {
+        this.context = context;
         references = OuterRefs.of(plan);
         computedWith = OuterRefs.computedWith(plan);
         references.forEach(reference -> arguments.add(allArguments.get(reference.index())));
@@ -71,7 +75,7 @@ final class Unnester {
         }
         mayTagByEquality =
                 arguments.size() == references.size() && Plans.nodes(plan).noneMatch(Unnester::mayFailOnStrangers);
-        domain = sharing.share(Nodes.distinct(Nodes.project(outer, arguments)));
+        domain = context.share(Nodes.distinct(Nodes.project(outer, arguments)));
     }
 
     /// The outer value that each column of the tag holds.
@@ -114,7 +118,7 @@ final class Unnester {
             }
             case Shared(int id, var input) -> {
                 if (!unnestedShared.containsKey(id)) {
-                    unnestedShared.put(id, sharing.share(unnest(input)));
+                    unnestedShared.put(id, context.share(unnest(input)));
                 }
                 yield requireNonNull(unnestedShared.get(id));
             }
@@ -160,7 +164,7 @@ final class Unnester {
                 equals.putIfAbsent(reference, value);
             }
         }
-        if (equals.size() < references.size()) {
+        if (equals.size() < references.size() || asksForFew(filter.input(), equals.values())) {
             return Optional.empty();
         }
         PlanNode tagged = Nodes.append(
@@ -170,6 +174,14 @@ final class Unnester {
                         .toList());
         return Optional.of(Nodes.filter(
                 tagged, tagOf(tagged).stream().map(Conditions::isNotNull).toList()));
+    }
+
+    /// Whether the domain is so small a part of the `values` that it had better pick out the rows first.
+    private boolean asksForFew(PlanNode rows, Collection<Expression> values) {
+        double asked = context.estimator().rows(domain);
+        Estimate estimate = context.estimator().of(rows);
+        return asked <= FEW_VALUES
+                && values.stream().anyMatch(value -> estimate.of(value).distinct() > asked * FEW_VALUES);
     }
 
     /// Whether `conjunct` is one of the equalities that [#tagByEquality] made the tag of `input` from.
