@@ -210,7 +210,8 @@ final class StageTask implements TaskInputs, AutoCloseable {
             public CompletableFuture<Reply.Credit> deliver(int node, int sequence, List<byte[]> batches, boolean last) {
                 var delivery = new Request.Deliver(
                         query.request.attempt(), number, participants.self, sequence, batches, last);
-                if (last && holdsLast) {
+                // The report goes by another connection, on which it could overtake earlier deliveries.
+if (last && holdsLast && sequence == 0) {
                     heldDelivery = delivery;
                     return CompletableFuture.completedFuture(new Reply.Credit(true));
                 }
