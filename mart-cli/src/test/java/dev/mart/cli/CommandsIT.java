@@ -6,6 +6,8 @@ import dev.mart.cli.harness.MartProcess;
 import dev.mart.cli.harness.Programs;
 import dev.mart.cli.testing.Packaged;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -53,10 +55,16 @@ class CommandsIT {
 
     @Test
     void mistakesAreToldInOneLine() throws IOException {
-        assertThat(run(2, "strat")).contains("mart start");
+        assertThat(run(2, "strat")).contains("strat", "Commands:");
         assertThat(run(2, "worker", "--port", 0)).contains("--data", "--zookeeper");
         assertThat(run(1, "worker", "--port", 0, "--data", folder, "--zookeeper", "127.0.0.1:" + Programs.freePort()))
                 .contains("MART_CLUSTER_SECRET is not set");
+        assertThat(run(1, "worker", "--port", 0, "--data", folder, "--zookeeper", "127.0.0.1:x"))
+                .contains("must be host:port");
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(run(1, "zookeeper", "--data", folder, "--port", taken.getLocalPort()))
+                    .endsWith("Address already in use");
+        }
         assertThat(run(1, "start", "--data", folder, "--sql-port", 70_000)).contains("70000 is not a port");
         assertThat(run(1, "sql", "-f", folder.resolve("absent.sql"))).startsWith("mart: no such file:");
         variables.put("PGPORT", Integer.toString(Programs.freePort()));

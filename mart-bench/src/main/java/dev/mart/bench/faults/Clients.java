@@ -2,6 +2,9 @@ package dev.mart.bench.faults;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.mart.bench.faults.Client.Tally;
 import dev.mart.cli.client.QueryResult;
 import java.io.IOException;
@@ -28,12 +31,14 @@ import org.postgresql.PGConnection;
 final class Clients implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration HURRY = Duration.ofSeconds(1);
-    /// The SQLSTATE classes of lost connections, rolled-back transactions, nodes that stop or stand by, and lost nodes.
-    private static final Set<String> EXCUSED = Set.of("08", "40", "57", "58");
+    /// Lost connections, rolled-back transactions, too few workers for a write, nodes that stop or stand by, lost
+    /// nodes.
+    private static final Set<String> EXCUSED = Set.of("08", "40", "53000", "57", "58");
 
     private final Ledger ledger = new Ledger();
     private final AtomicInteger nextBatch = new AtomicInteger();
     private final List<String> violations = new CopyOnWriteArrayList<>();
+    private final Multiset<String> failures = ConcurrentHashMultiset.create();
     private final Client reader;
     private final List<Client> writers;
     private volatile String lastFailure = "none";
@@ -80,6 +85,12 @@ final class Clients implements AutoCloseable {
     private void failed(Exception failure) {
         String state = failure instanceof SQLException error ? Strings.nullToEmpty(error.getSQLState()) : "";
         lastFailure = state + " " + failure;
+        failures.add(state + " "
+                + Strings.nullToEmpty(failure.getMessage())
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceAll("\\S*\\d\\S*", "*"));
         if (EXCUSED.stream().noneMatch(state::startsWith)) {
             violations.add("a statement failed in a way that no fault explains: " + lastFailure);
         }
@@ -109,6 +120,11 @@ final class Clients implements AutoCloseable {
 
     Tally takeWrites() {
         return writers.stream().map(Client::takeTally).reduce(Tally.NONE, Tally::and);
+    }
+
+    /// The statements that failed, by SQLSTATE and message, less its ids and addresses.
+    Multiset<String> failures() {
+        return Multisets.copyHighestCountFirst(failures);
     }
 
     List<String> violations() {

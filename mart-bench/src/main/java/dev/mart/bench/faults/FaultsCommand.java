@@ -119,6 +119,8 @@ public final class FaultsCommand implements Callable<Integer> {
             outcomes.merge(fault, outcome, Outcome::and);
         }
         report(outcomes);
+        out().printf("%nFailed statements:%n");
+        clients.failures().forEachEntry((failure, times) -> out().printf("%7d  %s%n", times, failure));
         if (outcomes.containsKey(Fault.FLIP_BYTES)) {
             out().printf("%nQueries met %d damaged segments, which were repaired.%n", saboteur.repairedSegments());
         }

@@ -18,8 +18,9 @@ import java.util.stream.Stream;
 
 /// Does one fault at a time to a [Testbed], and then undoes it as an operator would.
 final class Saboteur {
-    /// Past ZooKeeper's session timeout, so that some stalls lose their session and some do not.
-    private static final int LONGEST_STALL_MILLIS = 14_000;
+    /// A long stall, about one in four, lasts as long as the nodes' timeouts or longer.
+    private static final int SHORT_STALL_MILLIS = 3_000;
+    private static final int LONG_STALL_MILLIS = 7_000;
     private static final int FLIPS_PER_FILE = 8;
 
     private final Testbed testbed;
@@ -37,7 +38,10 @@ final class Saboteur {
     String inflict(Fault fault) throws IOException, InterruptedException {
         Host worker = oneOf(testbed.workers());
         NodeProcess zooKeeper = oneOf(testbed.zooKeepers());
-        Duration stall = Duration.ofMillis(random.nextInt(LONGEST_STALL_MILLIS));
+        Duration stall = Duration.ofMillis(
+                random.nextInt(4) == 0
+                        ? random.nextInt(LONG_STALL_MILLIS, 2 * LONG_STALL_MILLIS)
+                        : random.nextInt(SHORT_STALL_MILLIS));
         Host leader = testbed.leader();
         clients.hurry();
         NodeProcess victim = switch (fault) {

@@ -18,7 +18,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,10 +65,14 @@ final class Arena {
         if (load && Files.exists(data)) {
             MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
         }
+        Map<String, String> variables =
+                new HashMap<>(Maps.filterKeys(System.getenv(), Set.of("MART_MEMORY", "MART_JAVA_OPTS")::contains));
+        // The user's own client commands must not find this server.
+        variables.put("XDG_STATE_HOME", data.toString());
         Stopwatch time = Stopwatch.createStarted();
         MartProcess process = new MartProcess(
                 site.launcher(),
-                Maps.filterKeys(System.getenv(), Set.of("MART_MEMORY", "MART_JAVA_OPTS")::contains),
+                variables,
                 "start",
                 "--data",
                 data,

@@ -42,8 +42,13 @@ public final class Commands {
     private static int reportMistake(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
         command.getErr().println("mart: " + mistake.getMessage());
-        CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
-        command.getErr().printf("Try \"%s --help\".%n", command.getCommandSpec().qualifiedName());
+        if (!command.getSubcommands().isEmpty()) {
+            command.usage(command.getErr());
+        } else {
+            CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
+            command.getErr()
+                    .printf("Try \"%s --help\".%n", command.getCommandSpec().qualifiedName());
+        }
         return CommandLine.ExitCode.USAGE;
     }
 

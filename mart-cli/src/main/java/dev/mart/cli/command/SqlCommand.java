@@ -1,5 +1,7 @@
 package dev.mart.cli.command;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.mart.cli.client.ClientSettings;
 import dev.mart.cli.client.Script;
 import dev.mart.cli.client.ScriptRunner;
@@ -44,6 +46,7 @@ public final class SqlCommand implements Callable<Integer> {
         List<Script> scripts = new ArrayList<>();
         commands.forEach(sql -> scripts.add(new Script("-c", sql)));
         for (Path file : files) {
+            checkArgument(!Files.isDirectory(file), "%s is a folder", file);
             scripts.add(Script.decode(file.toString(), Files.readAllBytes(file)));
         }
         try (Connection connection = ClientSettings.from(System.getenv()).connect()) {

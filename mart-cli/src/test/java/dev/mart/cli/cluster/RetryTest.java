@@ -1,14 +1,15 @@
 package dev.mart.cli.cluster;
 
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import dev.mart.cli.testing.TestCluster;
-import org.junit.jupiter.api.Test;
-import dev.mart.common.message.NodeStatus;
-import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mart.cli.testing.TestCluster;
+import dev.mart.common.message.NodeStatus;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /// Troubles that must be dealt with where they arise, and not by running the whole query again.
@@ -45,7 +46,8 @@ class RetryTest {
         cluster.restart();
         cluster.nodes().stopWorker(0);
         try (Stream<Path> files = Files.walk(cluster.nodes().workerFolder(0))) {
-            for (Path file : files.filter(name -> name.toString().endsWith(".sst")).toList()) {
+            for (Path file :
+                    files.filter(name -> name.toString().endsWith(".sst")).toList()) {
                 byte[] bytes = Files.readAllBytes(file);
                 for (int at = 0; at < bytes.length / 3; at += 1000) {
                     bytes[at] ^= 1;
@@ -60,6 +62,5 @@ class RetryTest {
         assertThat(attempts() - before).isEqualTo(1);
         NodeStatus damaged = cluster.nodes().worker(0).status();
         assertThat(damaged.repairedSegments() + damaged.fetchedSegments()).isPositive();
-        
     }
 }

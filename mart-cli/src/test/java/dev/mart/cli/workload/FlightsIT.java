@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.mart.cli.client.AdminClient;
+import dev.mart.cli.client.ClientSettings;
 import dev.mart.cli.client.Endpoint;
 import dev.mart.cli.client.Script;
 import dev.mart.cli.harness.NodeProcess;
@@ -72,6 +74,12 @@ class FlightsIT {
         POSTGRES.execute("ANALYZE");
 
         awaitHealthy();
+        AdminClient admin = new AdminClient(new ClientSettings(mart, health.getPort()));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> admin.nodes().stream()
+                                .filter(AdminClient.Node::isSettled)
+                                .count()
+                        == 3);
         psql(mart, "-f", "schema.sql");
         copyAll(mart);
     }

@@ -211,7 +211,7 @@ final class StageTask implements TaskInputs, AutoCloseable {
                 var delivery = new Request.Deliver(
                         query.request.attempt(), number, participants.self, sequence, batches, last);
                 // The report goes by another connection, on which it could overtake earlier deliveries.
-if (last && holdsLast && sequence == 0) {
+                if (last && holdsLast && sequence == 0) {
                     heldDelivery = delivery;
                     return CompletableFuture.completedFuture(new Reply.Credit(true));
                 }

@@ -7,6 +7,7 @@ import dev.mart.common.error.SqlState;
 import dev.mart.node.store.FolderLock;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     public static EmbeddedZooKeeper start(ZooKeeperOptions options) {
         FolderLock lock = FolderLock.acquire(options.data());
         try {
+            // ZooKeeper only logs that its port is taken, and then lets the whole timeout pass.
+            new ServerSocket(options.listen().getPort(), 1, options.listen().getAddress()).close();
             ZooKeeperServerEmbedded server = ZooKeeperServerEmbedded.builder()
                     .baseDir(options.data())
                     .configuration(configure(options))
