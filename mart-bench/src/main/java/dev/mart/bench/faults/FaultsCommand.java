@@ -122,7 +122,7 @@ public final class FaultsCommand implements Callable<Integer> {
         out().printf("%nFailed statements:%n");
         clients.failures().forEachEntry((failure, times) -> out().printf("%7d  %s%n", times, failure));
         if (outcomes.containsKey(Fault.FLIP_BYTES)) {
-            out().printf("%nQueries met %d damaged segments, which were repaired.%n", saboteur.repairedSegments());
+            out().printf("%nChecksums caught %d reads of damaged segments.%n", saboteur.damagedReads());
         }
     }
 

@@ -26,7 +26,7 @@ final class Saboteur {
     private final Testbed testbed;
     private final Clients clients;
     private final RandomGenerator random;
-    private long repairedSegments;
+    private long damagedReads;
 
     Saboteur(Testbed testbed, Clients clients, RandomGenerator random) {
         this.testbed = testbed;
@@ -63,9 +63,9 @@ final class Saboteur {
         return victim.toString();
     }
 
-    /// How many damaged segments the workers came upon and repaired, which shows that the flipped bits were read.
-    long repairedSegments() {
-        return repairedSegments;
+    /// How many reads failed their checksum, which shows that the flipped bits were met.
+    long damagedReads() {
+        return damagedReads;
     }
 
     /// The rest of the cluster must serve reads and writes before the node comes back.
@@ -92,7 +92,7 @@ final class Saboteur {
 
     /// The worker comes back empty, and so under a new id. Removing the old id has its copies made again.
     private NodeProcess wipe(Host worker) throws IOException, InterruptedException {
-        String oldId = find(worker).id();
+        String oldId = idOf(worker);
         killAndEmpty(worker.node());
         worker.node().restart();
         testbed.awaitNodes(
@@ -136,8 +136,13 @@ final class Saboteur {
             Files.write(file, bytes);
         }
         restartAndSettle(worker.node());
-        repairedSegments += find(worker).repairedSegments();
         drain(worker);
+        damagedReads += worker.node()
+                .process()
+                .output()
+                .lines()
+                .filter(line -> line.contains("Could not read segment"))
+                .count();
         killAndEmpty(worker.node());
         worker.node().restart();
         return worker.node();
@@ -157,7 +162,7 @@ final class Saboteur {
     }
 
     private void drain(Host worker) throws IOException, InterruptedException {
-        String id = find(worker).id();
+        String id = idOf(worker);
         testbed.admin().remove(id);
         testbed.awaitNodes(
                 "the drain to end",
@@ -165,9 +170,10 @@ final class Saboteur {
                         .anyMatch(node -> node.id().equals(id) && node.state().equals("waiting")));
     }
 
-    private Node find(Host worker) throws IOException, InterruptedException {
+    private String idOf(Host worker) throws IOException, InterruptedException {
         return testbed.admin().nodes().stream()
                 .filter(node -> node.address().equals(worker.address()))
+                .map(Node::id)
                 .collect(MoreCollectors.onlyElement());
     }
 

@@ -45,7 +45,7 @@ public final class AdminClient {
             int targetFragments,
             long storedBytes,
             long sentBytes,
-            long repairedSegments,
+
             String problem) {
         /// Whether it has its share of the data, and no move to or from it is left.
         public boolean isSettled() {
@@ -113,7 +113,6 @@ public final class AdminClient {
                 json.path("targetFragments").asInt(),
                 json.at("/status/storedBytes").asLong(),
                 json.at("/status/sentBytes").asLong(),
-                json.at("/status/repairedSegments").asLong(),
                 json.path("problem").asText(""));
     }
 
