@@ -11,12 +11,12 @@ import dev.mart.node.segment.DimensionCache;
 /// A process's memory, divided between its uses. All the nodes in one process should share one. The part that is
 /// not given out is for the garbage collector, and for the batches that operators are working on.
 public final class NodeMemory {
-    private static final int BLOCK_PERCENT = 33;
+    private static final int BLOCK_PERCENT = 30;
     private static final int ALIGNED_PERCENT = 18;
-    private static final int WORK_PERCENT = 25;
-    private static final int DIMENSION_PERCENT = 10;
-    private static final int EXCHANGE_PERCENT = 8;
-    private static final int HEADER_PERCENT = 2;
+    private static final int WORK_PERCENT = 20;
+    private static final int DIMENSION_PERCENT = 8;
+    private static final int EXCHANGE_PERCENT = 6;
+    private static final int HEADER_PERCENT = 1;
 
     private final MemoryBudget work;
     private final MemoryBudget exchanges;

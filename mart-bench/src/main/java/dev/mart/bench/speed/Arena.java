@@ -65,8 +65,8 @@ final class Arena {
         if (load && Files.exists(data)) {
             MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        Map<String, String> variables =
-                new HashMap<>(Maps.filterKeys(System.getenv(), Set.of("MART_MEMORY", "MART_JAVA_OPTS")::contains));
+        Map<String, String> variables = new HashMap<>(Maps.filterKeys(
+                System.getenv(), Set.of("MART_MEMORY", "MART_ALIGNED_COLUMNS", "MART_JAVA_OPTS")::contains));
         // The user's own client commands must not find this server.
         variables.put("XDG_STATE_HOME", data.toString());
         Stopwatch time = Stopwatch.createStarted();

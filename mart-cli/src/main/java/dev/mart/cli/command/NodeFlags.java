@@ -4,12 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.net.HostAndPort;
 import dev.mart.common.rpc.ClusterSecret;
-import dev.mart.node.NodeMemory;
 import dev.mart.node.WorkerOptions;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The flags of a process that is one node of a cluster.
@@ -39,13 +39,16 @@ final class NodeFlags {
     @Nullable
     String advertise;
 
+    @Mixin
+    MemoryFlags memory = new MemoryFlags();
+
     WorkerOptions options(InetSocketAddress listen) {
         checkArgument(
                 SERVERS.matcher(zooKeeper).matches(), "--zookeeper is \"%s\", but must be host:port,...", zooKeeper);
         ClusterSecret secret = Secrets.clusterSecret()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "MART_CLUSTER_SECRET is not set. Give every node of the cluster the same long random value."));
-        WorkerOptions options = new WorkerOptions(data, listen, secret, NodeMemory.ofHeap());
+        WorkerOptions options = new WorkerOptions(data, listen, secret, memory.ofHeap());
         return advertise == null ? options : options.advertising(HostAndPort.fromString(advertise));
     }
 }

@@ -4,7 +4,7 @@ import com.google.common.io.Closer;
 import com.google.common.net.InetAddresses;
 import dev.mart.cli.client.LocalServer;
 import dev.mart.cli.local.LocalCluster;
-import dev.mart.node.NodeMemory;
+import dev.mart.engine.scan.ScanWarmUp;
 import dev.mart.server.NamingNode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,10 +40,14 @@ public final class StartCommand extends ServerCommand {
     int zooKeeperPort;
 
     @Mixin
+    MemoryFlags memory = new MemoryFlags();
+
+    @Mixin
     ClientPorts ports = new ClientPorts();
 
     @Override
     String start(Closer resources) throws IOException, InterruptedException {
+        ScanWarmUp.start();
         int workerCount = workers != null ? workers : Math.max(1, LocalCluster.workersIn(data));
         LocalCluster cluster = LocalCluster.start(new LocalCluster.Options(
                 data,
@@ -54,7 +58,7 @@ public final class StartCommand extends ServerCommand {
                 address(zooKeeperPort),
                 Secrets.adminPassword().orElse(null),
                 Secrets.clusterSecret().orElse(null),
-                NodeMemory.ofHeap()));
+                memory.ofHeap()));
         resources.register(cluster::close);
         NamingNode naming = cluster.naming();
         String host = listen.isAnyLocalAddress() ? "127.0.0.1" : InetAddresses.toAddrString(listen);

@@ -1,6 +1,7 @@
 package dev.mart.cli.command;
 
 import com.google.common.io.Closer;
+import dev.mart.engine.scan.ScanWarmUp;
 import dev.mart.node.Worker;
 import dev.mart.server.cluster.WorkerNode;
 import picocli.CommandLine.Command;
@@ -25,6 +26,7 @@ public final class WorkerCommand extends ServerCommand {
 
     @Override
     String start(Closer resources) {
+        ScanWarmUp.start();
         WorkerNode started = WorkerNode.start(node.options(address(port)), node.zooKeeper, join);
         resources.register(started::close);
         Worker worker = started.worker();

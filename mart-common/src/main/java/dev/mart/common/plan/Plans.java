@@ -60,7 +60,8 @@ public final class Plans {
                         plans.apply(right),
                         mapAll(arguments, expressions),
                         expressions.apply(condition));
-            case Aggregate(var input, var keys, var calls) -> new Aggregate(plans.apply(input), keys, calls);
+            case Aggregate(var input, var keys, var calls, var reach) ->
+                new Aggregate(plans.apply(input), keys, calls, reach);
             case Sort(var input, var keys) -> new Sort(plans.apply(input), keys);
             case Limit(var input, var offset, var count, var partial) ->
                 new Limit(plans.apply(input), expressions.apply(offset), expressions.apply(count), partial);

@@ -71,6 +71,9 @@ final class ExactSum implements Accumulator {
     }
 
     private void add(int[] groups, long[] values, boolean @Nullable [] nulls) {
+        if (sums.length == 1 && nulls == null && addToOnlyGroup(values)) {
+            return;
+        }
         for (int i = 0; i < groups.length; i++) {
             if (nulls != null && nulls[i]) {
                 continue;
@@ -85,6 +88,23 @@ final class ExactSum implements Accumulator {
             sums[group] = after;
             started[group] = true;
         }
+    }
+
+    /// Adds with no check for each value, unless the total might overflow. Returns whether it did.
+    private boolean addToOnlyGroup(long[] values) {
+        long sum = 0;
+        long magnitudes = 0;
+        for (long value : values) {
+            sum += value;
+            magnitudes |= value ^ (value >> 63);
+        }
+        // Under 2^62 before, and under 2^62 more.
+        if (values.length == 0 || magnitudes >= (1L << 62) / values.length || (sums[0] ^ (sums[0] >> 63)) >= 1L << 62) {
+            return false;
+        }
+        sums[0] += sum;
+        started[0] = true;
+        return true;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.mart.engine.aggregate;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.mart.engine.flow.Lanes;
+import dev.mart.engine.flow.Morsels;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Sources;
@@ -18,9 +19,14 @@ import java.util.function.Supplier;
 /// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few,
 /// else partition by partition. A lane that runs short of memory moves its groups to the partitions and starts
 /// afresh.
-public record HashAggregation(Source input, Grouping grouping, Workspace workspace) implements Source {
+///
+/// @param mayRepeatGroups whether a later step merges groups, so that this one need not where it would gain little
+public record HashAggregation(Source input, Grouping grouping, boolean mayRepeatGroups, Workspace workspace)
+        implements Source {
     /// More groups than this are worth merging on all lanes.
     private static final int FEW_GROUPS = 1 << 15;
+    /// Groups with fewer rows than this are seldom in two lanes.
+    private static final int ROWS_PER_SMALL_GROUP = 4;
 
     @Override
     public void run(Supplier<Sink> sinks) {
@@ -44,10 +50,18 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
             List<Lane> all = List.copyOf(lanes);
             Iterable<Batch> groups =
                     Iterables.concat(Lists.transform(all, lane -> lane.table.results(workspace.batchRows())));
-            if (partitions.rows() == 0 && all.size() == 1 && split.partial().equals(grouping)) {
-                Sources.of(groups, workspace).run(sinks);
-            } else if (partitions.rows() == 0
-                    && all.stream().mapToLong(lane -> lane.table.size()).sum() <= FEW_GROUPS) {
+            long groupCount = all.stream().mapToLong(lane -> lane.table.size()).sum();
+            boolean groupsAreSmall =
+                    all.stream().mapToLong(lane -> lane.rows).sum() < ROWS_PER_SMALL_GROUP * groupCount;
+            if (partitions.rows() == 0
+                    && split.partial().equals(grouping)
+                    && (all.size() == 1 || (mayRepeatGroups && groupsAreSmall))) {
+                Morsels.ofSources(
+                                all.size(),
+                                workspace,
+                                lane -> Sources.of(all.get(lane).table.results(workspace.batchRows()), workspace))
+                        .run(sinks);
+            } else if (partitions.rows() == 0 && groupCount <= FEW_GROUPS) {
                 merge.of(groups).run(sinks);
             } else {
                 Lanes.forEach(all.size(), workspace, lane -> all.get(lane).flush());
@@ -70,6 +84,7 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
         private final MemoryBudget memory;
         private final Partitions overflow;
         private GroupTable table;
+        private long rows;
 
         Lane(Grouping partial, MemoryBudget memory, Partitions overflow) {
             this.partial = partial;
@@ -81,6 +96,7 @@ public record HashAggregation(Source input, Grouping grouping, Workspace workspa
         @Override
         public boolean accept(Batch batch) {
             table.add(batch);
+            rows += batch.size();
             if (!memory.tryResize(table.retainedBytes())) {
                 flush();
             }

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/// Runs a co-located join one fragment at a time, so that each hash table is small and each lane has its own.
+/// Runs a co-located join or an aggregate one fragment at a time, so that each lane has a small table of its own.
 record ByFragment(
         Task task,
         Workspace workspace,

@@ -18,7 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/// Cuts one fragment of a co-located join into ranges of a key. Where both tables are stored in that key's order, the
+/// Cuts one fragment of a join or an aggregate into ranges of a key. Where both tables are stored in that key's order,
+/// the
 /// zones lead each range to a few segments, and the join holds about one segment at a time.
 record KeyRanges(StoredColumn left, StoredColumn right) {
     /// Ranges are only used if each segment is read about this often at most.
@@ -54,6 +55,15 @@ record KeyRanges(StoredColumn left, StoredColumn right) {
                                 StoredColumn.of(join.right(), key.right()).map(right -> new KeyRanges(left, right)))
                         .stream())
                 .filter(KeyRanges::hasTwoScans)
+                .findFirst();
+    }
+
+    /// The ranges of a key that an aggregate groups by, where it reads one table.
+    static Optional<KeyRanges> of(Aggregate aggregate) {
+        List<SqlType> types = aggregate.input().types();
+        return aggregate.keys().stream()
+                .flatMap(key -> StoredColumn.of(aggregate.input(), new ColumnRef(key, types.get(key))).stream())
+                .map(column -> new KeyRanges(column, column))
                 .findFirst();
     }
 

@@ -1,7 +1,6 @@
 package dev.mart.engine.exec;
 
 import dev.mart.common.plan.Aggregate;
-import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
 import dev.mart.common.plan.Expression;
@@ -46,6 +45,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /// Makes the source for each plan node. Sources are made as they are about to run, so that a join can first read
@@ -83,11 +83,7 @@ final class Operators {
             case Project project ->
                 project(of(project.input(), PushedFilter.below(pushed, project.expressions())), project.expressions());
             case Join join -> new JoinOperator(task, join, own, scope).source(pushed);
-            case Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls) ->
-                new HashAggregation(
-                        of(input, PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1)),
-                        new Grouping(input.types(), keys, calls),
-                        own);
+            case Aggregate aggregate -> aggregate(aggregate, pushed, own);
             case Sort sort -> sort(sort, Sorter.ALL_ROWS);
             case Limit limit -> {
                 RowLimit rows = RowLimit.of(limit, task);
@@ -107,6 +103,23 @@ final class Operators {
             case Series series -> series(series);
             case Expand expand -> new ExpandSource(of(expand.input(), List.of()), expand);
         };
+    }
+
+    private Source aggregate(Aggregate aggregate, List<PushedFilter> pushed, Workspace own) {
+        List<Integer> keys = aggregate.keys();
+        List<PushedFilter> onKeys = PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1);
+        Grouping grouping = new Grouping(aggregate.input().types(), keys, aggregate.calls());
+        BiFunction<Workspace, Scope, Source> sources = (lanes, part) -> new HashAggregation(
+                new Operators(task, lanes, part).of(aggregate.input(), onKeys),
+                grouping,
+                aggregate.reach() == Aggregate.Reach.OTHER_NODES,
+                lanes);
+        Optional<Scan> divisible = aggregate.reach() == Aggregate.Reach.ONE_FRAGMENT && scope.sharedBuilds() == null
+                ? ByFragment.divisibleScan(aggregate)
+                : Optional.empty();
+        return divisible.isPresent()
+                ? new ByFragment(task, own, scope, divisible.get(), KeyRanges.of(aggregate), sources)
+                : sources.apply(own, scope);
     }
 
     private Source sort(Sort sort, long rowsWanted) {

@@ -57,7 +57,8 @@ final class AggregatePlacer {
                     finalKeys,
                     finals.stream().map(AggregatePlacer::withoutDistinct).toList());
         } else {
-            Placed partial = new Placed(new Aggregate(input.node(), partialKeys, partials), Spread.ANYHOW);
+            Placed partial = new Placed(
+                    new Aggregate(input.node(), partialKeys, partials, Aggregate.Reach.OTHER_NODES), Spread.ANYHOW);
             result = complete(
                     estimator.rows(partial.node()) > MANY_GROUPS ? partial : partial.gathered(), finalKeys, finals);
         }
@@ -68,8 +69,11 @@ final class AggregatePlacer {
 
     private static Placed complete(Placed input, List<Integer> keys, List<AggregateCall> calls) {
         Placed grouped = input.groupedBy(keys);
+        Aggregate.Reach reach =
+                grouped.spread().isOnWorkers() ? Aggregate.Reach.ONE_FRAGMENT : Aggregate.Reach.WHOLE_INPUT;
         return new Placed(
-                new Aggregate(grouped.node(), keys, calls), grouped.spread().select(keys));
+                new Aggregate(grouped.node(), keys, calls, reach),
+                grouped.spread().select(keys));
     }
 
     /// Whether grouping a table's rows before the exchange would leave almost as many as there were.

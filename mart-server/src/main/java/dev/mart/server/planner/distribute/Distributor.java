@@ -94,7 +94,7 @@ public final class Distributor {
                 over(node, place(window.input()).groupedBy(window.partition()), UnaryOperator.identity());
             case Sort sort -> over(node, place(sort.input()).gathered(), UnaryOperator.identity());
             case Join join -> joins.place(join, place(join.left()), place(join.right()));
-            case Aggregate(var input, var keys, var calls) -> aggregates.place(place(input), keys, calls);
+            case Aggregate(var input, var keys, var calls, var _) -> aggregates.place(place(input), keys, calls);
             case Limit limit -> limit(limit);
             case Union union -> union(union);
             case Reread reread ->

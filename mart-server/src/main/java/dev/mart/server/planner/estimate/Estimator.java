@@ -85,7 +85,7 @@ public final class Estimator {
                 new Estimate(
                         rows(input), expressions.stream().map(of(input)::of).toList());
             case Join join -> join(join);
-            case Aggregate(var input, var keys, var calls) -> {
+            case Aggregate(var input, var keys, var calls, var _) -> {
                 double groups = of(input).groups(keys);
                 // Many groups have the same count or total.
                 List<ColumnEstimate> results = Collections.nCopies(

@@ -98,7 +98,7 @@ final class ColumnLabels {
             case Filter _, Sort _, Limit _, Exchange _, Union _, Lateral _ -> inputs.subList(0, names.size());
             case Project project ->
                 project.expressions().stream().map(text::ofOperand).toList();
-            case Aggregate(var _, var keys, var calls) ->
+            case Aggregate(var _, var keys, var calls, var _) ->
                 Nodes.concat(
                         keys.stream().map(inputs::get).toList(),
                         calls.stream().map(text::of).toList());

@@ -119,7 +119,7 @@ public final class Explainer {
                                         .filter(output -> !(output instanceof ColumnRef))
                                         .map(text::of));
             case Join join -> describe(join, text);
-            case Aggregate(var _, var keys, var calls) ->
+            case Aggregate(var _, var keys, var calls, var _) ->
                 "Aggregate" + clause(" by ", text.columns(keys))
                         + clause(": ", calls.stream().map(text::of));
             case Sort sort -> "Sort: " + text.order(sort.keys());

@@ -50,7 +50,7 @@ record Body(PlanNode rows, List<Expression> conditions, List<Expression> outputs
             return of(filter.input(), onlyExistence).filter(filter.condition());
         }
         if (onlyExistence
-                && plan instanceof Aggregate(var input, var keys, var calls)
+                && plan instanceof Aggregate(var input, var keys, var calls, var _)
                 && calls.isEmpty()
                 && !keys.isEmpty()) {
             return of(Nodes.select(input, keys), true);

@@ -81,7 +81,17 @@ final class AggregateFunctions {
 
     private static @Nullable Expression sum(AggregateBinder call) {
         Expression value = call.typedArgument();
-        return value == null ? null : sum(call, value);
+        if (value == null) {
+            return null;
+        }
+        return ZeroBranches.of(value)
+                .filter(_ -> !call.isDistinct())
+                .<Expression>map(parts -> new Expression.Coalesce(
+                        List.of(
+                                call.aggregate(Kind.SUM, SqlType.NUMERIC, parts.rest()),
+                                call.aggregate(Kind.SUM, SqlType.NUMERIC, parts.zeros())),
+                        SqlType.NUMERIC))
+                .orElseGet(() -> sum(call, value));
     }
 
     private static @Nullable Expression sum(AggregateBinder call, Expression value) {

@@ -91,7 +91,7 @@ final class SetOperationBinder {
     private static Stream<PlanNode> branches(PlanNode input, boolean all) {
         return switch (input) {
             case Union union -> union.inputs().stream();
-            case Aggregate(Union union, var keys, var calls)
+            case Aggregate(Union union, var keys, var calls, var _)
             when !all && calls.isEmpty() && keys.equals(Steps.ordinals(union)) -> union.inputs().stream();
             default -> Stream.of(input);
         };
