@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import dev.mart.common.access.Access;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +25,19 @@ public final class Catalog {
     private final ImmutableSortedSet<String> schemas;
     private final ImmutableMap<UUID, Relation> byId;
     private final ImmutableMap<QualifiedName, Relation> byName;
+    private final Access access;
 
     public Catalog(long version, Collection<String> schemas, Collection<? extends Relation> relations) {
-        this(version, new Object(), schemas, relations);
+        this(version, new Object(), schemas, relations, Access.INITIAL);
     }
 
     private Catalog(
-            long version, Object definitions, Collection<String> schemas, Collection<? extends Relation> relations) {
+            long version,
+            Object definitions,
+            Collection<String> schemas,
+            Collection<? extends Relation> relations,
+            Access access) {
+        this.access = access;
         this.version = version;
         this.definitions = definitions;
         this.schemas = ImmutableSortedSet.copyOf(schemas);
@@ -46,6 +53,11 @@ public final class Catalog {
     /// Stays equal while only rows change, so a statement bound under one catalog holds under the other.
     public Object definitions() {
         return definitions;
+    }
+
+    /// The roles, and who owns and may use each object.
+    public Access access() {
+        return access;
     }
 
     public Set<String> schemas() {
@@ -86,19 +98,24 @@ public final class Catalog {
         boolean onlyRows = relations.put(relation.id(), relation) instanceof Table before
                 && relation instanceof Table after
                 && before.definition().equals(after.definition());
-        return new Catalog(version, onlyRows ? definitions : new Object(), schemas, relations.values());
+        return new Catalog(version, onlyRows ? definitions : new Object(), schemas, relations.values(), access);
     }
 
     public Catalog without(Collection<UUID> ids) {
+        Map<UUID, Relation> kept = Maps.filterKeys(byId, id -> !ids.contains(id));
         return new Catalog(
-                version, schemas, Maps.filterKeys(byId, id -> !ids.contains(id)).values());
+                version, new Object(), schemas, kept.values(), access.retaining(_ -> true, kept::containsKey));
     }
 
     public Catalog withSchemas(Collection<String> schemas) {
-        return new Catalog(version, schemas, relations());
+        return new Catalog(version, new Object(), schemas, relations(), access.retaining(schemas::contains, _ -> true));
+    }
+
+    public Catalog withAccess(Access changed) {
+        return new Catalog(version, new Object(), schemas, relations(), changed);
     }
 
     public Catalog withVersion(long version) {
-        return new Catalog(version, definitions, schemas, relations());
+        return new Catalog(version, definitions, schemas, relations(), access);
     }
 }
