@@ -39,7 +39,9 @@ class FunctionCoverageTest implements SessionContext {
     /// No query names this zone, so an argument that does was added by the binder.
     private static final String ZONE = "Pacific/Nauru";
 
-    private final Set<Signature> untestedFunctions = new LinkedHashSet<>(Functions.signatures());
+    private final Set<Signature> untestedFunctions = Functions.signatures().stream()
+            .filter(FunctionCoverageTest::needsQuery)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
     private final Set<List<TypeKind>> untestedCasts = casts();
 
     @Test
@@ -53,8 +55,15 @@ class FunctionCoverageTest implements SessionContext {
         assertThat(untestedCasts).isEmpty();
     }
 
+    /// One body serves every kind of array, and likewise of value that no table holds.
+    private static boolean needsQuery(Signature signature) {
+        return signature.parameters().stream()
+                .allMatch(type -> type.kind().isStorable() || type.kind() == TypeKind.INTEGER_ARRAY);
+    }
+
     private static Set<List<TypeKind>> casts() {
-        List<TypeKind> kinds = List.of(TypeKind.values());
+        List<TypeKind> kinds =
+                Stream.of(TypeKind.values()).filter(TypeKind::isStorable).toList();
         return Lists.cartesianProduct(kinds, kinds).stream()
                 .filter(pair -> pair.getFirst() != pair.getLast())
                 .filter(pair -> Coercions.allows(

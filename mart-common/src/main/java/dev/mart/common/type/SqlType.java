@@ -22,6 +22,9 @@ public record SqlType(TypeKind kind, int precision, int scale) {
     public static final SqlType TIME = of(TypeKind.TIME);
     public static final SqlType INTERVAL = of(TypeKind.INTERVAL);
 
+    public static final SqlType OID = of(TypeKind.OID);
+    public static final SqlType NAME = of(TypeKind.NAME);
+
     public static SqlType of(TypeKind kind) {
         return new SqlType(kind, UNBOUNDED, UNBOUNDED);
     }

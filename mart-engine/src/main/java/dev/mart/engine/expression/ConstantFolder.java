@@ -20,7 +20,9 @@ import dev.mart.common.plan.Expression.When;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
+import dev.mart.engine.function.ArrayFunctions;
 import dev.mart.engine.function.Functions;
+import dev.mart.engine.value.ArrayValue;
 import dev.mart.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +62,11 @@ public final class ConstantFolder {
 
     private static Expression compute(Expression expression, boolean certain) {
         List<Expression> operands = Expressions.operands(expression);
+        if (expression instanceof Call call
+                && call.function().equals(ArrayFunctions.EQUALS_ANY)
+                && operands.getLast() instanceof Constant(Value.Text(String held), SqlType _)) {
+            return inList(operands.getFirst(), held, certain);
+        }
         if (operands.stream().anyMatch(operand -> is(operand, Value.NULL)) && isStrict(expression)) {
             return new Constant(Value.NULL, expression.type());
         }
@@ -76,6 +83,16 @@ public final class ConstantFolder {
             }
             return expression;
         }
+    }
+
+    /// `= ANY` of a known array is IN, which scans can skip segments by.
+    private static Expression inList(Expression operand, String heldArray, boolean certain) {
+        List<Expression> candidates = ArrayValue.decode(operand.type().kind(), heldArray).elements().stream()
+                .<Expression>map(value -> new Constant(value, operand.type()))
+                .toList();
+        return candidates.isEmpty()
+                ? new Constant(Value.FALSE, SqlType.BOOLEAN)
+                : compute(new In(operand, candidates), certain);
     }
 
     private static boolean isStrict(Expression expression) {

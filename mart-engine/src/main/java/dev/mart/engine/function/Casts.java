@@ -47,7 +47,9 @@ public final class Casts {
         SqlType from = cast.operand().type();
         SqlType to = cast.type();
         return from.equals(to)
+                || (from.kind() == TypeKind.NUMBERED_ELEMENT && to.kind().isArray())
                 || (to.precision() == SqlType.UNBOUNDED
+                        && to.kind() != TypeKind.NAME
                         && from.kind().isComparableWith(to.kind())
                         && Coercions.isImplicit(from.kind(), to.kind()));
     }
@@ -65,6 +67,7 @@ public final class Casts {
                                         || isBounded(cast.operand().type()));
                     case DATE, TIME, BOOLEAN, INTERVAL -> from.layout() == Layout.TEXT;
                     case SMALLINT, INTEGER, BIGINT, TIMESTAMP, TIMESTAMPTZ -> from != BOOLEAN;
+                    default -> true;
                 };
     }
 
@@ -76,13 +79,18 @@ public final class Casts {
         TypeKind from = cast.operand().type().kind();
         SqlType to = cast.type();
         checkArgument((from == TIMESTAMPTZ) == (to.kind() == TIMESTAMPTZ), "%s needs a time zone", cast);
-        if (to.layout() == Layout.TEXT) {
+        if (to.kind() == TEXT || to.kind() == TypeKind.VARCHAR) {
             return then(toText(from), shorten(to, cast.explicit()));
         }
-        if (from.layout() == Layout.TEXT) {
+        if (from.isString() || to.kind().isString()) {
             TextInput input = TextInput.of(to);
-            return RowKernels.appending(
-                    to.kind(), (row, into) -> input.read(row.bytes(0), row.start(0), row.end(0), into));
+            return then(
+                    toText(from),
+                    RowKernels.appending(
+                            to.kind(), (row, into) -> input.read(row.bytes(0), row.start(0), row.end(0), into)));
+        }
+        if (!from.isStorable() || !to.kind().isStorable()) {
+            return CatalogCasts.kernel(cast);
         }
         return switch (to.kind()) {
             case BOOLEAN -> RowKernels.longs(BOOLEAN, row -> row.int64(0) != 0 ? 1 : 0);
@@ -102,7 +110,7 @@ public final class Casts {
             return RowKernels.appending(TEXT, RowKernels.texts(row -> row.int64(0) != 0 ? "true" : "false"));
         }
         TextOutput output = TextOutput.of(SqlType.of(from));
-        return from.layout() == Layout.TEXT
+        return from.isString()
                 ? UNCHANGED
                 : RowKernels.written((row, out) -> output.write(row.vector(0), row.at(0), out), true);
     }

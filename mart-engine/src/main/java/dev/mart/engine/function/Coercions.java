@@ -17,6 +17,7 @@ import static dev.mart.common.type.TypeKind.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.Call;
 import dev.mart.common.plan.Expression.Cast;
@@ -42,7 +43,9 @@ public final class Coercions {
         NUMBER(SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE),
         STRING(VARCHAR, TEXT),
         DATETIME(TIME, DATE, TIMESTAMP, TIMESTAMPTZ),
-        TIMESPAN(INTERVAL);
+        TIMESPAN(INTERVAL),
+        ARRAY(TypeKind.TEXT_ARRAY),
+        RECORD(TypeKind.NUMBERED_ELEMENT);
 
         private final ImmutableList<TypeKind> kinds;
 
@@ -54,9 +57,12 @@ public final class Coercions {
             return switch (kind) {
                 case BOOLEAN -> TRUTH;
                 case SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> NUMBER;
-                case VARCHAR, TEXT -> STRING;
+                case OID, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, REGPROC -> NUMBER;
+                case VARCHAR, TEXT, NAME, CHAR -> STRING;
                 case DATE, TIMESTAMP, TIMESTAMPTZ, TIME -> DATETIME;
                 case INTERVAL -> TIMESPAN;
+                case NUMBERED_ELEMENT -> RECORD;
+                default -> ARRAY;
             };
         }
 
@@ -74,11 +80,15 @@ public final class Coercions {
     /// A cast that [#allows] permits. Where the answer depends on the session's `zone`, it is a call that names it.
     public static Expression cast(Expression operand, SqlType type, boolean explicit, ZoneId zone) {
         TypeKind from = operand.type().kind();
+        if ((from == TypeKind.TIMESTAMPTZ_ARRAY) != (type.kind() == TypeKind.TIMESTAMPTZ_ARRAY)) {
+            throw SqlError.unsupported(
+                    "a cast from " + from.sqlName() + " to " + type.kind().sqlName());
+        }
         if (from == type.kind() || (from != TIMESTAMPTZ && type.kind() != TIMESTAMPTZ)) {
             return operand.type().equals(type) ? operand : new Cast(operand, type, explicit);
         }
-        TypeKind to = type.kind() == VARCHAR ? TEXT : type.kind();
-        Expression source = from == VARCHAR ? new Cast(operand, SqlType.TEXT, false) : operand;
+        TypeKind to = type.kind().isString() ? TEXT : type.kind();
+        Expression source = from.isString() && from != TEXT ? new Cast(operand, SqlType.TEXT, false) : operand;
         Call converted =
                 new Call(ZoneFunctions.castName(to), List.of(source, ZoneFunctions.constant(zone)), SqlType.of(to));
         return cast(converted, type, explicit, zone);
@@ -113,6 +123,13 @@ public final class Coercions {
     /// The type in which two values are compared. An operand that [TypeKind#isComparableWith] it needs no cast.
     public static Optional<SqlType> comparisonType(SqlType left, SqlType right) {
         TypeKind wider = isImplicit(left.kind(), right.kind()) ? right.kind() : left.kind();
+        if (left.kind().isString() && right.kind().isString()) {
+            return Optional.of(left.kind() == right.kind() && !left.kind().isStorable() ? left : SqlType.TEXT);
+        }
+        if (left.kind().isReference() || right.kind().isReference()) {
+            return Optional.of(SqlType.OID)
+                    .filter(_ -> isImplicit(left.kind(), TypeKind.OID) && isImplicit(right.kind(), TypeKind.OID));
+        }
         if (!isImplicit(right.kind(), wider)) {
             return Optional.empty();
         }
@@ -120,10 +137,13 @@ public final class Coercions {
         if (wider == REAL && left.kind() != right.kind()) {
             return Optional.of(SqlType.DOUBLE);
         }
-        return Optional.of(wider == VARCHAR ? SqlType.TEXT : SqlType.of(wider));
+        return Optional.of(SqlType.of(wider));
     }
 
     static boolean allows(TypeKind from, TypeKind to, Context context) {
+        if (!from.isStorable() || !to.isStorable()) {
+            return CatalogCasts.allows(from, to, context);
+        }
         return switch (context) {
             case IMPLICIT -> isImplicit(from, to);
             case ASSIGNMENT -> isImplicit(from, to) || isAssignable(from, to);
@@ -136,6 +156,9 @@ public final class Coercions {
     }
 
     static boolean isImplicit(TypeKind from, TypeKind to) {
+        if (!from.isStorable() || !to.isStorable()) {
+            return CatalogCasts.isImplicit(from, to);
+        }
         if (from == TIME) {
             return to == TIME || to == INTERVAL;
         }
@@ -149,7 +172,7 @@ public final class Coercions {
             case STRING -> true;
             case NUMBER -> Category.of(from) == Category.NUMBER;
             case DATETIME -> from == TIMESTAMP || from == TIMESTAMPTZ || (from == INTERVAL && to == TIME);
-            case TRUTH, TIMESPAN -> false;
+            case TRUTH, TIMESPAN, ARRAY, RECORD -> false;
         };
     }
 }

@@ -13,7 +13,6 @@ import dev.mart.common.plan.Expression.Cast;
 import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expressions;
-import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
@@ -56,7 +55,7 @@ public final class Functions {
     /// PostgreSQL's functions that need arrays, sets of rows, bytes or session state.
     private static final ImmutableSet<String> REFUSED =
             ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split("""
-                regexp_match regexp_matches regexp_split_to_array string_to_array parse_ident setseed
+                regexp_match regexp_matches regexp_split_to_array  setseed
                 to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
                 """));
 
@@ -91,7 +90,10 @@ public final class Functions {
         boolean operator = !Character.isLetter(name.charAt(0));
         if (name.equals("||")
                 && arguments.size() == 2
-                && arguments.stream().anyMatch(type -> type == null || type.layout() == Layout.TEXT)) {
+                && arguments.stream()
+                        .anyMatch(type -> type == null || type.kind().isString())
+                && arguments.stream()
+                        .noneMatch(type -> type != null && type.kind().isArray())) {
             return Optional.of(OVERLOADS.get(name).getFirst().signature(2));
         }
         List<Overload> best = new Resolution(arguments).best(OVERLOADS.get(name), operator);

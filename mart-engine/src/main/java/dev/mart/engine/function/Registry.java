@@ -46,6 +46,7 @@ final class Registry {
         DateTimeFunctions.register(registry);
         DateTimeFormat.register(registry);
         NumberFormat.register(registry);
+        ArrayFunctions.register(registry);
         return registry.overloads.build();
     }
 

@@ -8,6 +8,7 @@ import dev.mart.engine.vector.DecimalBuilder;
 import dev.mart.engine.vector.DoubleBuilder;
 import dev.mart.engine.vector.IntervalBuilder;
 import dev.mart.engine.vector.LongBuilder;
+import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.VectorBuilder;
 import java.nio.ByteBuffer;
 import java.util.function.LongUnaryOperator;
@@ -48,7 +49,9 @@ public interface BinaryInput {
                 (bytes, from, to, into) -> ((DecimalBuilder) into)
                         .appendDecimal(
                                 Decimals.fit(BinaryDecimals.read(ByteBuffer.wrap(bytes, from, to - from)), type));
-            case VARCHAR, TEXT -> TextInput.of(type)::read;
+            case VARCHAR, TEXT, NAME, CHAR, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, REGPROC, NUMBERED_ELEMENT ->
+                TextInput.of(type)::read;
+            case OID -> longs(Integer.BYTES, value -> Integer.toUnsignedLong((int) value));
             case INTERVAL ->
                 (bytes, from, to, into) -> {
                     long daysAndMonths = signed(bytes, from + Long.BYTES, to, Long.BYTES);
@@ -59,6 +62,10 @@ public interface BinaryInput {
                                     (int) (daysAndMonths >> Integer.SIZE),
                                     DateTimes.round(micros, type));
                 };
+            default ->
+                (bytes, from, to, into) -> ((TextBuilder) into)
+                        .appendString(ArrayBinary.read(type.kind().element(), ByteBuffer.wrap(bytes, from, to - from))
+                                .encode(type.kind().element()));
         };
     }
 

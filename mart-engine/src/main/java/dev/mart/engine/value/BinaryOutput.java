@@ -1,5 +1,7 @@
 package dev.mart.engine.value;
 
+import com.google.common.base.Strings;
+import dev.mart.common.error.SqlError;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.DoubleVector;
@@ -17,7 +19,7 @@ public interface BinaryOutput {
         return switch (type.kind()) {
             case BOOLEAN -> (values, row, out) -> out.writeByte((int) ((LongVector) values).values()[row]);
             case SMALLINT -> (values, row, out) -> out.writeShort((int) ((LongVector) values).values()[row]);
-            case INTEGER, DATE -> (values, row, out) -> out.writeInt((int) ((LongVector) values).values()[row]);
+            case INTEGER, DATE, OID -> (values, row, out) -> out.writeInt((int) ((LongVector) values).values()[row]);
             case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ ->
                 (values, row, out) -> out.writeLong(((LongVector) values).values()[row]);
             case DECIMAL -> (values, row, out) -> BinaryDecimals.write(BigDecimalVector.decimalAt(values, row), out);
@@ -25,7 +27,7 @@ public interface BinaryOutput {
                 (values, row, out) -> out.writeInt(Float.floatToIntBits((float) ((DoubleVector) values).values()[row]));
             case DOUBLE ->
                 (values, row, out) -> out.writeLong(Double.doubleToLongBits(((DoubleVector) values).values()[row]));
-            case VARCHAR, TEXT -> (values, row, out) -> out.write((TextVector) values, row);
+            case VARCHAR, TEXT, NAME -> (values, row, out) -> out.write((TextVector) values, row);
             case INTERVAL ->
                 (values, row, out) -> {
                     IntervalVector spans = (IntervalVector) values;
@@ -33,6 +35,16 @@ public interface BinaryOutput {
                     out.writeInt(spans.days()[row]);
                     out.writeInt(spans.months()[row]);
                 };
+            case CHAR -> (values, row, out) -> out.write(Strings.padEnd(((TextVector) values).stringAt(row), 1, '\0'));
+            case REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, REGPROC ->
+                (values, row, out) -> out.writeInt((int)
+                        Reference.decode(((TextVector) values).stringAt(row)).oid());
+            case NUMBERED_ELEMENT -> throw SqlError.unsupported("a record in the binary format");
+            default ->
+                (values, row, out) -> ArrayBinary.write(
+                        type.kind().element(),
+                        ArrayValue.decode(type.kind().element(), ((TextVector) values).stringAt(row)),
+                        out);
         };
     }
 }

@@ -9,7 +9,7 @@ import dev.mart.common.type.TypeKind;
 
 /// What the readers of text share once a value has left their fast path.
 final class InputText {
-    private static final CharMatcher SPACE = CharMatcher.anyOf(" \t\n\r\f\013");
+    static final CharMatcher SPACE = CharMatcher.anyOf(" \t\n\r\f\013");
 
     private InputText() {}
 

@@ -2,6 +2,7 @@ package dev.mart.engine.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mart.common.error.SqlError;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
@@ -40,6 +41,12 @@ public interface TextInput {
                     Utf8.validate(utf8, from, to);
                     ((TextBuilder) into).appendBytes(utf8, from, Utf8.fit(utf8, from, to, type));
                 };
+            case OID -> (utf8, from, to, into) -> ((LongBuilder) into).appendLong(CatalogInput.readOid(utf8, from, to));
+            case NAME, CHAR ->
+                (utf8, from, to, into) ->
+                        ((TextBuilder) into).appendBytes(utf8, from, CatalogInput.cut(utf8, from, to, kind));
+            case REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, REGPROC, NUMBERED_ELEMENT ->
+                throw SqlError.unsupported("input of type " + kind.sqlName());
             case DATE ->
                 (utf8, from, to, into) -> ((LongBuilder) into).appendLong(DateTimeInput.readDate(utf8, from, to));
             case TIME ->
@@ -57,6 +64,10 @@ public interface TextInput {
                     ((IntervalBuilder) into)
                             .appendInterval(span.months(), span.days(), DateTimes.round(span.micros(), type));
                 };
+            default ->
+                (utf8, from, to, into) -> ((TextBuilder) into)
+                        .appendString(ArrayText.read(kind, InputText.decode(utf8, from, to), zone)
+                                .encode(kind.element()));
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.mart.engine.value;
 
 import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
@@ -20,11 +21,12 @@ public interface TextOutput {
     static TextOutput of(SqlType type, ZoneId zone) {
         return switch (type.kind()) {
             case BOOLEAN -> (values, row, out) -> out.writeByte(longAt(values, row) != 0 ? 't' : 'f');
-            case SMALLINT, INTEGER, BIGINT -> (values, row, out) -> NumberOutput.writeInteger(longAt(values, row), out);
+            case SMALLINT, INTEGER, BIGINT, OID ->
+                (values, row, out) -> NumberOutput.writeInteger(longAt(values, row), out);
             case DECIMAL -> NumberOutput::writeDecimal;
             case REAL, DOUBLE ->
                 (values, row, out) -> NumberOutput.writeFloat(((DoubleVector) values).values()[row], type.kind(), out);
-            case VARCHAR, TEXT -> (values, row, out) -> out.write((TextVector) values, row);
+            case VARCHAR, TEXT, NAME, CHAR -> (values, row, out) -> out.write((TextVector) values, row);
             case DATE -> (values, row, out) -> DateTimeOutput.writeDate(longAt(values, row), out);
             case TIME -> (values, row, out) -> DateTimeOutput.writeTime(longAt(values, row), out);
             case TIMESTAMP -> (values, row, out) -> DateTimeOutput.writeTimestamp(longAt(values, row), null, out);
@@ -34,6 +36,21 @@ public interface TextOutput {
                     IntervalVector spans = (IntervalVector) values;
                     DateTimeOutput.writeInterval(spans.months()[row], spans.days()[row], spans.micros()[row], out);
                 };
+            case REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, REGPROC ->
+                (values, row, out) -> out.write(
+                        Reference.decode(((TextVector) values).stringAt(row)).name());
+            case NUMBERED_ELEMENT ->
+                (values, row, out) -> out.write("("
+                        + String.join(
+                                ",",
+                                ArrayValue.decode(TypeKind.INTEGER, ((TextVector) values).stringAt(row))
+                                        .texts(TypeKind.INTEGER, zone))
+                        + ")");
+            default ->
+                (values, row, out) -> out.write(ArrayText.write(
+                        type.kind(),
+                        ArrayValue.decode(type.kind().element(), ((TextVector) values).stringAt(row)),
+                        zone));
         };
     }
 

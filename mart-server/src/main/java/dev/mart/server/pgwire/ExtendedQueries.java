@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.value.BinaryInput;
@@ -21,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Answers Parse, Bind, Describe, Execute and Close.
 final class ExtendedQueries {
+    private static final int UNSPECIFIED_OID = 0;
+    private static final int UNKNOWN_OID = 705;
+    private static final int BPCHAR_OID = 1042;
+
     private final Outbox outbox;
     private final Session session;
     private final Statements statements;
@@ -36,7 +41,7 @@ final class ExtendedQueries {
             statements.closeStatement("");
         }
         List<@Nullable SqlType> declared = new ArrayList<>();
-        request.parameterTypes().forEach(oid -> declared.add(PgType.declared(oid)));
+        request.parameterTypes().forEach(oid -> declared.add(declaredType(oid)));
         Prepared prepared = session.prepare(request.sql(), declared);
         List<Integer> oids = new ArrayList<>();
         for (SqlType type : prepared.parameterTypes()) {
@@ -153,5 +158,18 @@ final class ExtendedQueries {
         }
         Utf8.validate(bytes, 0, bytes.length);
         return TextInput.parse(type, new String(bytes, UTF_8), session.zone());
+    }
+
+    /// The type that a client declares a parameter to have, or null if it leaves that open.
+    private static @Nullable SqlType declaredType(int oid) {
+        return switch (oid) {
+            case UNSPECIFIED_OID, UNKNOWN_OID -> null;
+            case BPCHAR_OID -> SqlType.TEXT;
+            default ->
+                PgType.withOid(oid)
+                        .map(SqlType::of)
+                        .orElseThrow(() -> SqlError.unsupported(
+                                "a parameter of the type with OID " + Integer.toUnsignedString(oid)));
+        };
     }
 }

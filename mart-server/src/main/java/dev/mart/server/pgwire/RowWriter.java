@@ -1,6 +1,7 @@
 package dev.mart.server.pgwire;
 
 import dev.mart.common.type.Column;
+import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.value.BinaryOutput;

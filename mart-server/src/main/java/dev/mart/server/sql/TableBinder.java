@@ -142,6 +142,7 @@ final class TableBinder {
 
     private TableDefinition define(QualifiedName name, SqlStatement.TableLayout layout) {
         checkColumnNames(columns.stream().map(ColumnDefinition::name).toList());
+        columns.forEach(column -> TypeNames.checkStorable(column.type()));
         if (columns.isEmpty()) {
             throw SqlError.unsupported("a table without columns");
         }

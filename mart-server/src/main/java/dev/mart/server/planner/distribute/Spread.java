@@ -3,7 +3,6 @@ package dev.mart.server.planner.distribute;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.Cast;
 import dev.mart.common.plan.Expression.ColumnRef;
-import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import java.util.Collection;
@@ -55,7 +54,7 @@ public record Spread(Place place, List<Set<Integer>> key) {
                     || (from.isInteger() && (to.kind().isInteger() || to.kind() == TypeKind.DECIMAL))
                     || (from == TypeKind.REAL && to.kind() == TypeKind.DOUBLE)
                     || (from == TypeKind.DATE && to.kind() == TypeKind.TIMESTAMP)
-                    || (from.layout() == Layout.TEXT && to.layout() == Layout.TEXT);
+                    || (from.isString() && to.kind().isString() && to.kind().isStorable());
             return sameHash ? hashedColumn(operand) : -1;
         }
         return expression instanceof ColumnRef column ? column.index() : -1;

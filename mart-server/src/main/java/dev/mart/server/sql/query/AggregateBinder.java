@@ -196,6 +196,10 @@ final class AggregateBinder {
                     order.getFirst().descending(),
                     order.getFirst().nullsFirst()));
         }
+        if (kind == AggregateCall.Kind.STRING_AGG && isDistinct() && order.isEmpty()) {
+            // PostgreSQL finds the distinct values by sorting, and queries have come to rely on that.
+            return List.of(new Placeholders.Ordering(values.getFirst(), false, false));
+        }
         return kind != AggregateCall.Kind.STRING_AGG
                 ? List.of()
                 : order.stream()

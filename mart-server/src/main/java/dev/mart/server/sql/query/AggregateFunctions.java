@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableSet;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.AggregateCall.Kind;
 import dev.mart.common.plan.Expression;
-import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import java.util.List;
@@ -29,6 +28,7 @@ final class AggregateFunctions {
             .put("every", call -> logical(call, Kind.MIN))
             .put("bool_or", call -> logical(call, Kind.MAX))
             .put("string_agg", AggregateFunctions::concatenation)
+            .put("array_agg", AggregateFunctions::array)
             .put("approx_count_distinct", AggregateFunctions::approximateCount)
             .put("percentile_cont", AggregateFunctions::continuousPercentile)
             .put("percentile_disc", AggregateFunctions::discretePercentile)
@@ -37,15 +37,7 @@ final class AggregateFunctions {
             .buildOrThrow();
 
     private static final ImmutableSet<String> UNSUPPORTED = ImmutableSet.of(
-            "array_agg",
-            "bit_and",
-            "bit_or",
-            "bit_xor",
-            "json_agg",
-            "json_object_agg",
-            "jsonb_agg",
-            "jsonb_object_agg",
-            "xmlagg");
+            "bit_and", "bit_or", "bit_xor", "json_agg", "json_object_agg", "jsonb_agg", "jsonb_object_agg", "xmlagg");
 
     private AggregateFunctions() {}
 
@@ -100,7 +92,7 @@ final class AggregateFunctions {
             case BIGINT, DECIMAL -> call.aggregate(Kind.SUM, SqlType.NUMERIC, value);
             case REAL, DOUBLE -> call.aggregate(Kind.SUM, value.type(), value);
             case INTERVAL, TIME -> call.aggregate(Kind.SUM, SqlType.INTERVAL, call.cast(value, SqlType.INTERVAL));
-            case BOOLEAN, VARCHAR, TEXT, DATE, TIMESTAMP, TIMESTAMPTZ -> null;
+            default -> null;
         };
     }
 
@@ -127,7 +119,7 @@ final class AggregateFunctions {
         }
         return call.aggregate(
                 kind,
-                value.type().layout() == Layout.TEXT
+                value.type().kind().isString()
                         ? SqlType.TEXT
                         : SqlType.of(value.type().kind()),
                 value);
@@ -143,6 +135,16 @@ final class AggregateFunctions {
         return values == null
                 ? null
                 : call.aggregate(Kind.STRING_AGG, SqlType.TEXT, values.getFirst(), values.getLast());
+    }
+
+    private static @Nullable Expression array(AggregateBinder call) {
+        Expression value = call.typedArgument();
+        if (value == null) {
+            return null;
+        }
+        // Items sort as their values do, so DISTINCT gives the values in order.
+        Expression items = call.aggregate(Kind.STRING_AGG, SqlType.TEXT, ArrayBinder.item(value), Constants.text(""));
+        return ArrayBinder.ofItems(items, ArrayBinder.arrayOf(value.type()));
     }
 
     private static @Nullable Expression approximateCount(AggregateBinder call) {

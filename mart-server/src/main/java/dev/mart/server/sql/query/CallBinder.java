@@ -36,7 +36,8 @@ final class CallBinder {
     }
 
     Expression bind() {
-        Optional<String> schema = SearchPath.schemaOf(call.name()).filter(written -> !written.equals("pg_catalog"));
+        Optional<String> schema = SearchPath.schemaOf(call.name())
+                .filter(written -> !written.equals(name.startsWith("_pg_") ? "information_schema" : "pg_catalog"));
         if (schema.isPresent()) {
             throw scope.binding().catalog().schemas().contains(schema.get())
                     ? undefined(call, scope.bind(call.arguments()))
@@ -60,7 +61,11 @@ final class CallBinder {
                     scope.bindRepeated(call.arguments().getFirst(), 2),
                     scope.bind(call.arguments().getLast()));
         }
-        List<Operand> arguments = scope.bind(name.equals("make_interval") ? intervalFields() : call.arguments());
+        List<Operand> arguments = switch (name) {
+            case "make_interval" -> scope.bind(intervalFields());
+            case "unnest" -> call.arguments().stream().map(scope::bindList).toList();
+            default -> scope.bind(call.arguments());
+        };
         Optional<Expression> special = switch (arguments.isEmpty() ? "" : name) {
             case "coalesce" -> {
                 List<Expression> operands = typing.unify(arguments, "COALESCE");

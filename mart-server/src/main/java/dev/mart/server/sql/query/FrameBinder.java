@@ -78,7 +78,7 @@ final class FrameBinder {
             case DECIMAL -> SqlType.NUMERIC;
             case REAL, DOUBLE -> SqlType.DOUBLE;
             case DATE, TIMESTAMP, TIMESTAMPTZ, TIME, INTERVAL -> SqlType.INTERVAL;
-            case BOOLEAN, VARCHAR, TEXT -> throw noDistance(key == TypeKind.BOOLEAN ? "boolean" : "text", offset);
+            default -> throw noDistance(key == TypeKind.VARCHAR ? "text" : key.sqlName(), offset);
         };
         if (!Typing.allows(offset, type, Coercions.Context.IMPLICIT)) {
             throw noDistance(key.sqlName() + " and offset type " + offset.typeName(), offset);

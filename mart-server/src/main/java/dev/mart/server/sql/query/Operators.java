@@ -4,8 +4,8 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
-import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
 import dev.mart.engine.function.Coercions;
 import dev.mart.engine.function.Functions;
 import dev.mart.engine.function.Signature;
@@ -55,7 +55,7 @@ final class Operators {
 
     /// The operand in a form that compares with values of `type`, cast only if it must be.
     Expression comparable(Operand operand, SqlType type) {
-        SqlType plain = type.layout() == Layout.TEXT ? SqlType.TEXT : SqlType.of(type.kind());
+        SqlType plain = type.kind() == TypeKind.VARCHAR ? SqlType.TEXT : SqlType.of(type.kind());
         Expression value = typing.give(operand, plain);
         return value.type().kind().isComparableWith(type.kind()) ? value : typing.cast(value, plain);
     }

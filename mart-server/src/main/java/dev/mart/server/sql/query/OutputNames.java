@@ -26,6 +26,9 @@ final class OutputNames {
         return switch (term) {
             case Term.Column column -> Optional.of(column.name().last());
             case Term.Call call -> Optional.of(call.name().last());
+            case Term.Array _, Term.ArrayQuery _ -> Optional.of("array");
+            case Term.Subscript subscript -> own(subscript.array(), bound);
+            case Term.Field field -> Optional.of(field.name());
             case Term.Exists _ -> Optional.of("exists");
             case Term.Subquery _ -> Optional.of(subqueryColumn(bound));
             case Term.Cast cast -> own(cast.operand(), bound);

@@ -150,23 +150,29 @@ final class Predicates {
                     .quantified(test.operator(), left, test.all());
         }
         Binding.Repeatable<Operand> left = scope.binding().repeatable(() -> scope.bind(test.left()));
-        List<Operand> elements = typing.unify(scope.bind(elements(test.right())), "ARRAY").stream()
+        Optional<List<Term>> written = elements(test.right());
+        if (written.isEmpty()) {
+            return new ArrayBinder(scope)
+                    .quantified(
+                            test.operator(), left.value(), scope.bindList(test.right()), test.all(), test.position());
+        }
+        List<Operand> elements = typing.unify(scope.bind(written.get()), "ARRAY").stream()
                 .map(element -> Operand.of(element, test.right().position()))
                 .toList();
         return testEach(test.operator(), left, elements, test.all(), test.position());
     }
 
-    private static List<Term> elements(Term array) {
+    /// Empty unless the array is written out.
+    private static Optional<List<Term>> elements(Term array) {
         return switch (array) {
-            case Term.Array constructor -> constructor.elements();
+            case Term.Array constructor -> Optional.of(constructor.elements());
             case Term.Cast(Term operand, TypeName type, int position)
             when type.array() ->
-                elements(operand).stream()
-                        .<Term>map(element -> new Term.Cast(element, type.element(), position))
-                        .toList();
-            default ->
-                throw SqlError.unsupported("ANY or ALL of anything but a subquery or ARRAY[...]")
-                        .at(array.start());
+                elements(operand)
+                        .map(terms -> terms.stream()
+                                .<Term>map(element -> new Term.Cast(element, type.element(), position))
+                                .toList());
+            default -> Optional.empty();
         };
     }
 

@@ -42,6 +42,11 @@ record Scope(
         return terms.stream().map(this::bind).toList();
     }
 
+    /// See [TermBinder#bindList].
+    Operand bindList(Term term) {
+        return new TermBinder(this).bindList(term);
+    }
+
     Expression condition(Term term, String construct) {
         return typing().condition(bind(term), construct);
     }

@@ -32,6 +32,10 @@ final class SeriesBinder {
             case "generate_series" -> Optional.of(series(arguments));
             case "string_to_table" -> Optional.of(fields(texts(arguments)));
             case "regexp_split_to_table" -> Optional.of(pieces(texts(arguments)));
+            case "unnest" -> Optional.of(elementAt(array(arguments, 1), numberOf(array(arguments, 1))));
+            case "generate_subscripts" -> Optional.of(subscripts(arguments));
+            case "_pg_expandarray" -> Optional.of(numberedElements(array(arguments, 1)));
+            case "pg_partition_ancestors" -> Optional.of(nothing(SqlType.of(TypeKind.REGCLASS)));
             default -> Optional.empty();
         };
     }
@@ -115,6 +119,60 @@ final class SeriesBinder {
         Expression one = Constants.integer(1);
         passed.add(generate(one, new Expression.Call("regexp_split_count", passed, SqlType.INTEGER), one));
         return new Expression.Call("regexp_split_part", passed, SqlType.TEXT);
+    }
+
+    /// The first of that many arguments, which must be an array.
+    private Expression array(List<Operand> arguments, int count) {
+        if (arguments.size() > count) {
+            throw SqlError.unsupported(call.name() + " with more arguments").at(call.position());
+        }
+        if (arguments.size() < count
+                || !arguments.getFirst().expression().type().kind().isArray()) {
+            throw CallBinder.undefined(call, arguments);
+        }
+        return scope.once(arguments.getFirst(), call.name().last()).expression();
+    }
+
+    /// Counts an array's elements from 1.
+    private Expression numberOf(Expression array) {
+        return generate(Constants.integer(1), operators.call("cardinality", array), Constants.integer(1));
+    }
+
+    private Expression subscriptAt(Expression array, Expression number) {
+        Expression one = Constants.integer(1);
+        return operators.call("+", operators.call("array_lower", array, one), operators.call("-", number, one));
+    }
+
+    private Expression elementAt(Expression array, Expression number) {
+        return new ArrayBinder(scope).element(array, subscriptAt(array, number));
+    }
+
+    private Expression subscripts(List<Operand> arguments) {
+        Expression array = array(arguments, 2);
+        Expression one = Constants.integer(1);
+        Expression dimension = typing.argument(
+                arguments.getLast(), SqlType.INTEGER, call.name().last());
+        return subscriptAt(
+                array,
+                dimension.equals(one)
+                        ? numberOf(array)
+                        : generate(one, operators.call("array_length", array, dimension), one));
+    }
+
+    private Expression numberedElements(Expression array) {
+        if (array.type().kind().element() != TypeKind.SMALLINT) {
+            throw SqlError.unsupported("_pg_expandarray of " + array.type()).at(call.position());
+        }
+        Expression number = numberOf(array);
+        Expression pair =
+                ArrayBinder.of(List.of(elementAt(array, number), number), SqlType.of(TypeKind.NUMBERED_ELEMENT));
+        return Steps.choose(new Expression.IsNull(number), Constants.nullOf(pair.type()), pair);
+    }
+
+    /// No rows.
+    private Expression nothing(SqlType type) {
+        var _ = generate(Constants.integer(1), Constants.integer(0), Constants.integer(1));
+        return Constants.nullOf(type);
     }
 
     private List<Expression> texts(List<Operand> arguments) {

@@ -2,13 +2,20 @@ package dev.mart.server.sql.query;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Aggregate;
+import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Limit;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
+import dev.mart.common.plan.Sort;
+import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.syntax.Query;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /// Binds a query that is part of an expression.
@@ -20,6 +27,15 @@ final class SubqueryBinder {
     private final int position;
 
     SubqueryBinder(Scope scope, Query query, int position) {
+        this(
+                scope,
+                closure -> new QueryBinder(scope.environment().within(closure))
+                        .bind(query)
+                        .plan(),
+                position);
+    }
+
+    SubqueryBinder(Scope scope, Function<Closure, PlanNode> rows, int position) {
         if (scope.clause() == Clause.DEFAULT) {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in DEFAULT expression")
                     .at(position);
@@ -28,15 +44,45 @@ final class SubqueryBinder {
         operators = new Operators(scope.binding());
         typing = scope.typing();
         closure = new Closure(scope);
-        plan = new QueryBinder(scope.environment().within(closure)).bind(query).plan();
+        plan = rows.apply(closure);
     }
 
     Expression scalar() {
+        return close(Expression.Subquery.Kind.SCALAR, plan, onlyType());
+    }
+
+    /// `ARRAY(query)`. A query that is `ordered` has its sort on top, but for a limit and the dropping of its keys.
+    Expression array(boolean ordered) {
+        SqlType type = ArrayBinder.arrayOf(onlyType());
+        PlanNode rows = ordered && plan instanceof Project project ? project.input() : plan;
+        List<Sort.Key> order = !ordered
+                ? List.of()
+                : switch (rows instanceof Limit limit ? limit.input() : rows) {
+                    case Sort sort -> sort.keys();
+                    default ->
+                        throw SqlError.unsupported("ARRAY of a query with this kind of limit")
+                                .at(position);
+                };
+        int width = rows.columns().size();
+        PlanNode items = Steps.extend(
+                rows, List.of(ArrayBinder.item(Steps.references(rows).getFirst()), Constants.text("")));
+        AggregateCall join = new AggregateCall(
+                AggregateCall.Kind.STRING_AGG,
+                List.of(width, width + 1),
+                false,
+                order,
+                new Column("array", SqlType.TEXT));
+        Expression joined =
+                close(Expression.Subquery.Kind.SCALAR, new Aggregate(items, List.of(), List.of(join)), SqlType.TEXT);
+        return ArrayBinder.ofItems(new Expression.Coalesce(List.of(joined, Constants.text("")), SqlType.TEXT), type);
+    }
+
+    private SqlType onlyType() {
         if (plan.columns().size() != 1) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "subquery must return only one column")
                     .at(position);
         }
-        return close(Expression.Subquery.Kind.SCALAR, plan, plan.types().getFirst());
+        return plan.types().getFirst();
     }
 
     Expression exists() {

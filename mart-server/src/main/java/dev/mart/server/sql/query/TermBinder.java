@@ -4,7 +4,9 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
+import dev.mart.engine.value.ArrayValue;
 import dev.mart.engine.value.DateField;
 import dev.mart.engine.value.IntervalParser;
 import dev.mart.server.sql.syntax.Term;
@@ -24,6 +26,18 @@ final class TermBinder {
     }
 
     Operand bind(Term term) {
+        Operand operand = bindList(term);
+        TypeKind kind = operand.expression().type().kind();
+        if (kind.isArray() && !ArrayValue.isComparable(kind)) {
+            throw SqlError.unsupported("a value of type " + kind.sqlName())
+                    .hint("Such an array can be subscripted, and given to ANY, ALL and unnest.")
+                    .at(operand.position());
+        }
+        return operand;
+    }
+
+    /// Binds a term that may be an array of any kind, because only its elements will be used.
+    Operand bindList(Term term) {
         scope.binding().descend();
         Operand operand = switch (term) {
             case Term.Text text -> new Operand(Constants.text(text.value()), true, text.position());
@@ -73,8 +87,12 @@ final class TermBinder {
             case Term.Named _ ->
                 throw SqlError.unsupported("a named argument for this function").at(term.position());
             case Term.Row _ -> throw SqlError.unsupported("a row as a value").at(term.position());
-            case Term.Array _ ->
-                throw SqlError.unsupported("an array as a value").at(term.position());
+            case Term.Array array -> new ArrayBinder(scope).construct(array);
+            case Term.ArrayQuery array ->
+                new SubqueryBinder(scope, array.query(), array.position())
+                        .array(!array.query().order().isEmpty());
+            case Term.Subscript subscript -> new ArrayBinder(scope).subscript(subscript);
+            case Term.Field field -> new ArrayBinder(scope).field(bind(field.row()), field.name());
         };
     }
 
@@ -114,8 +132,11 @@ final class TermBinder {
     private Expression cast(Term.Cast cast) {
         SqlType type = TypeNames.resolve(cast.type());
         List<String> fields = cast.type().fields();
+        if (cast.operand() instanceof Term.Array array && cast.type().array()) {
+            return new ArrayBinder(scope).construct(array, type);
+        }
         if (fields.isEmpty()) {
-            return typing.explicit(bind(cast.operand()), type, cast.position());
+            return typing.explicit(bindList(cast.operand()), type, cast.position());
         }
         Operand operand = cast.operand() instanceof Term.Text text ? interval(text, fields) : bind(cast.operand());
         Expression interval = typing.explicit(operand, type, cast.position());

@@ -1,10 +1,9 @@
 package dev.mart.server.sql.query;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
-import dev.mart.common.type.Layout;
+import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.server.sql.syntax.DottedName;
@@ -15,23 +14,6 @@ import java.util.List;
 public final class TypeNames {
     private static final int MAX_VARCHAR_LENGTH = 10_485_760;
     private static final int MAX_TIME_PRECISION = 6;
-
-    private static final ImmutableMap<String, TypeKind> KINDS = ImmutableMap.<String, TypeKind>builder()
-            .put("bool", TypeKind.BOOLEAN)
-            .put("int2", TypeKind.SMALLINT)
-            .put("int4", TypeKind.INTEGER)
-            .put("int8", TypeKind.BIGINT)
-            .put("numeric", TypeKind.DECIMAL)
-            .put("float4", TypeKind.REAL)
-            .put("float8", TypeKind.DOUBLE)
-            .put("varchar", TypeKind.VARCHAR)
-            .put("text", TypeKind.TEXT)
-            .put("date", TypeKind.DATE)
-            .put("timestamp", TypeKind.TIMESTAMP)
-            .put("timestamptz", TypeKind.TIMESTAMPTZ)
-            .put("time", TypeKind.TIME)
-            .put("interval", TypeKind.INTERVAL)
-            .buildOrThrow();
 
     /// PostgreSQL's other types.
     private static final ImmutableSet<String> UNSUPPORTED = ImmutableSet.of(
@@ -52,17 +34,10 @@ public final class TypeNames {
             "lseg",
             "macaddr",
             "money",
-            "name",
             "numrange",
-            "oid",
             "path",
             "point",
             "polygon",
-            "regclass",
-            "regnamespace",
-            "regproc",
-            "regrole",
-            "regtype",
             "serial",
             "serial2",
             "serial4",
@@ -82,12 +57,12 @@ public final class TypeNames {
     /// The fields of an interval are left for the caller to apply.
     public static SqlType resolve(TypeName name) {
         try {
-            TypeKind kind = KINDS.get(name.name());
-            if (kind == null) {
-                throw unknown(name.name());
-            }
+            TypeKind kind = PgType.named(name.name()).orElseThrow(() -> unknown(name.name()));
             if (name.array()) {
-                throw SqlError.unsupported("an array type");
+                if (!name.modifiers().isEmpty() || !name.fields().isEmpty()) {
+                    throw SqlError.unsupported("an array type with a length, a precision or fields");
+                }
+                return ArrayBinder.arrayOf(SqlType.of(kind));
             }
             return name.modifiers().isEmpty() ? SqlType.of(kind) : modify(kind, name);
         } catch (SqlError e) {
@@ -95,9 +70,15 @@ public final class TypeNames {
         }
     }
 
+    public static void checkStorable(SqlType type) {
+        if (!type.kind().isStorable()) {
+            throw SqlError.unsupported("a column of type " + type).hint("Cast its values to text.");
+        }
+    }
+
     /// Text is always ordered by its bytes, so only the collations that do that are known.
     public static void checkCollation(DottedName collation, SqlType type, int position) {
-        if (type.layout() != Layout.TEXT) {
+        if (!(type.kind().isArray() ? type.kind().element() : type.kind()).isString()) {
             throw SqlError.of(
                             SqlState.DATATYPE_MISMATCH,
                             "collations are not supported by type %s",
@@ -150,7 +131,7 @@ public final class TypeNames {
                 }
                 yield new SqlType(kind, Math.min(first, MAX_TIME_PRECISION), SqlType.UNBOUNDED);
             }
-            case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, TEXT, DATE ->
+            default ->
                 throw SqlError.of(SqlState.SYNTAX_ERROR, "type modifier is not allowed for type \"%s\"", name.name());
         };
     }

@@ -2,6 +2,7 @@ package dev.mart.server.sql.query;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.PlanNode;
@@ -9,6 +10,7 @@ import dev.mart.common.plan.Series;
 import dev.mart.common.plan.Window;
 import dev.mart.common.plan.WindowCall;
 import dev.mart.common.type.Column;
+import dev.mart.engine.function.Functions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,21 +35,38 @@ final class Windowing {
         List<Placeholders.Windowed> calls = placeholders.all(Placeholders.Windowed.class);
         PlanNode plan = calls.isEmpty() ? input : planWindows(input, calls);
         List<Placeholders.Generated> series = placeholders.all(Placeholders.Generated.class);
-        if (series.size() > 1) {
-            throw SqlError.unsupported("more than one set-returning function at a time")
+        if (series.isEmpty()) {
+            return plan;
+        }
+        Placeholders.Generated first = series.getFirst();
+        Column result = new Column("generate_series", first.type());
+        Expression value = new ColumnRef(plan.columns().size(), first.type());
+        if (series.size() == 1) {
+            results.put(first, value);
+            return new Series(
+                    plan,
+                    rewrite(first.start()),
+                    rewrite(first.stop()),
+                    rewrite(first.step()),
+                    first.timeZone(),
+                    result);
+        }
+        Expression one = Constants.integer(1);
+        if (!series.stream()
+                .allMatch(each -> each.start().equals(one)
+                        && each.step().equals(one)
+                        && Functions.isDeterministic(each.stop()))) {
+            throw SqlError.unsupported("this set-returning function beside another")
                     .hint("Make each an item of FROM.");
         }
-        for (Placeholders.Generated generated : series) {
-            results.put(generated, new ColumnRef(plan.columns().size(), generated.type()));
-            plan = new Series(
-                    plan,
-                    rewrite(generated.start()),
-                    rewrite(generated.stop()),
-                    rewrite(generated.step()),
-                    generated.timeZone(),
-                    new Column("generate_series", generated.type()));
+        // They advance together until the longest ends, and those that end sooner go on as NULL.
+        List<Expression> stops =
+                series.stream().map(each -> rewrite(each.stop())).toList();
+        for (int i = 0; i < stops.size(); i++) {
+            Expression running = new Expression.Comparison(ComparisonOperator.LESS_OR_EQUAL, value, stops.get(i));
+            results.put(series.get(i), Steps.choose(running, value, Constants.nullOf(value.type())));
         }
-        return plan;
+        return new Series(plan, one, new Expression.Call("greatest", stops, value.type()), one, null, result);
     }
 
     Expression rewrite(Expression expression) {

@@ -23,6 +23,7 @@ public sealed interface Term {
                 case In in -> in.operand();
                 case Quantified quantified -> quantified.left();
                 case Cast cast -> cast.operand();
+                case Subscript subscript -> subscript.array();
                 case Collate collate -> collate.operand();
                 default -> first;
             };
@@ -115,6 +116,14 @@ public sealed interface Term {
     }
 
     record Array(List<Term> elements, int position) implements Term {}
+
+    /// `ARRAY(query)`.
+    record ArrayQuery(Query query, int position) implements Term {}
+
+    record Subscript(Term array, Term index, int position) implements Term {}
+
+    /// `(row).name`.
+    record Field(Term row, String name, int position) implements Term {}
 
     /// A call of a function, an aggregate or a window function.
     record Call(
