@@ -58,6 +58,45 @@ class RestApiTest {
     }
 
     @Test
+    void aTokenStandsForThePasswordUntilItIsEnded() throws Exception {
+        String bearer =
+                "Bearer " + call(200, "POST", "/session", null).path("token").asText();
+        List<Integer> statuses = new ArrayList<>();
+        for (String operation : List.of("GET /relations", "POST /session", "DELETE /session", "GET /relations")) {
+            String[] parts = operation.split(" ", 2);
+            statuses.add(send(request(parts[0], "/api/v1" + parts[1], "").header("Authorization", bearer))
+                    .statusCode());
+        }
+        assertThat(statuses).containsExactly(200, 400, 200, 401);
+    }
+
+    @Test
+    void relationsAreDescribed() throws Exception {
+        CLUSTER.execute("CREATE TABLE t (a int PRIMARY KEY, b date) SORT BY (b); CREATE VIEW v AS SELECT b FROM t");
+        JsonNode relations = call(200, "GET", "/relations", null);
+        assertThat(relations.findValuesAsText("kind")).containsExactly("fact", "view");
+        assertThat(relations.at("/0/fragmentBy/0").asText()).isEqualTo("a");
+        assertThat(relations.at("/0/sortBy/0").asText()).isEqualTo("b");
+        assertThat(relations.at("/1/sql").asText()).isEqualTo("SELECT b FROM t");
+    }
+
+    @Test
+    void aLimitCutsResultsShortAndSaysSo() throws Exception {
+        String endless = "SELECT n FROM generate_series(1, 900000000000) AS n";
+        JsonNode results = call(200, "POST", "/sql?limit=2", Map.of("sql", endless + "; VALUES (1), (2)"))
+                .path("results");
+        assertThat(results.at("/0/rows")).hasSize(2);
+        assertThat(results.at("/0/truncated").asBoolean()).isTrue();
+        assertThat(results.get(1).has("truncated")).isFalse();
+        String wide = "SELECT repeat('x', 1000000) FROM generate_series(1, 40)";
+        assertThat(call(200, "POST", "/sql?limit=99", Map.of("sql", wide))
+                        .at("/results/0/truncated")
+                        .asBoolean())
+                .isTrue();
+        call(400, "POST", "/sql?limit=-1", Map.of("sql", ""));
+    }
+
+    @Test
     void onlyHealthIsOpen() throws Exception {
         assertThat(send(request("GET", "/health", "")).statusCode()).isEqualTo(200);
         for (String operation : CLUSTER.nodes().naming().http().operations()) {

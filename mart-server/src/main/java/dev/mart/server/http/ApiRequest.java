@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
+import com.google.common.primitives.Ints;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.value.Utf8;
 import java.util.Map;
@@ -14,9 +15,11 @@ import java.util.Optional;
 
 /// A request from a user who has proved who they are.
 ///
+/// @param token what proved it, unless that was a password
 /// @param parameters those of the path and of the query string
 /// @param abandoned cancelled once the client has gone away or been answered
-record ApiRequest(String user, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
+record ApiRequest(
+        String user, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
     /// A parameter of the route's path.
     String path(String name) {
         return requireNonNull(parameters.get(name));
@@ -29,6 +32,14 @@ record ApiRequest(String user, Map<String, String> parameters, byte[] body, Canc
                         .toJavaUtil()
                         .orElseThrow(() -> Problem.badRequest("state must be one of "
                                 + Ascii.toLowerCase(Joiner.on(", ").join(type.getEnumConstants())))));
+    }
+
+    /// A parameter of the query string that counts something.
+    Optional<Integer> count(String name) {
+        return Optional.ofNullable(parameters.get(name))
+                .map(text -> Optional.ofNullable(Ints.tryParse(text))
+                        .filter(count -> count >= 0)
+                        .orElseThrow(() -> Problem.badRequest(name + " must be a whole number, 0 or more")));
     }
 
     /// The text of the one field that the body, a JSON object, must have.

@@ -1,43 +1,34 @@
 package dev.mart.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import com.google.common.io.BaseEncoding;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.flow.Cancellation;
-import dev.mart.server.auth.Passwords;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /// Serves one request: reads its body on the event loop, then checks the password and runs its route on another thread.
 final class Exchange {
     private static final int MAX_BODY_BYTES = 1 << 20;
-    private static final Pattern BASIC = Pattern.compile("(?i:Basic) +([A-Za-z0-9+/=]+)");
 
     private final RoutingContext http;
     private final Route route;
-    private final Passwords passwords;
+    private final SignIns signIns;
     private final Executor threads;
     private final Buffer body = Buffer.buffer();
     private final Cancellation abandoned = new Cancellation();
 
-    Exchange(RoutingContext http, Route route, Passwords passwords, Executor threads) {
+    Exchange(RoutingContext http, Route route, SignIns signIns, Executor threads) {
         this.http = http;
         this.route = route;
-        this.passwords = passwords;
+        this.signIns = signIns;
         this.threads = threads;
     }
 
@@ -114,22 +105,14 @@ final class Exchange {
     private ApiResponse answer(String authorization, Map<String, String> parameters) {
         try {
             return route.handler()
-                    .apply(new ApiRequest(authenticate(authorization), parameters, body.getBytes(), abandoned));
+                    .apply(new ApiRequest(
+                            signIns.authenticate(authorization),
+                            SignIns.token(authorization),
+                            parameters,
+                            body.getBytes(),
+                            abandoned));
         } catch (RuntimeException | Error e) {
             return Problem.of(e).response();
         }
-    }
-
-    private String authenticate(String authorization) {
-        Matcher basic = BASIC.matcher(authorization);
-        if (basic.matches() && BaseEncoding.base64().canDecode(basic.group(1))) {
-            List<String> parts = Splitter.on(':')
-                    .limit(2)
-                    .splitToList(new String(BaseEncoding.base64().decode(basic.group(1)), UTF_8));
-            if (parts.size() == 2 && passwords.verifier(parts.getFirst()).matches(parts.getLast())) {
-                return parts.getFirst();
-            }
-        }
-        throw new Problem(HttpResponseStatus.UNAUTHORIZED, "give a user's name and password by Basic authentication");
     }
 }

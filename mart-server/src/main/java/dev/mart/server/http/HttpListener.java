@@ -26,7 +26,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/// Serves `/health`, which needs no password, and the routes that do.
+/// Serves `/health` and the console's files, which need no password, and the routes that do.
 public final class HttpListener implements AutoCloseable {
 
     private static final int MAX_REQUESTS = 64;
@@ -45,8 +45,11 @@ public final class HttpListener implements AutoCloseable {
     public HttpListener(InetSocketAddress address, Database database, Sessions sessions, Passwords passwords)
             throws IOException {
         metrics = new Metrics(database, sessions);
+        SignIns signIns = new SignIns(passwords);
         routes = ImmutableList.<Route>builder()
                 .addAll(new ClusterRoutes(database).routes())
+                .addAll(signIns.routes())
+                .addAll(new RelationRoutes(database).routes())
                 .addAll(new QueryRoutes(sessions.activity()).routes())
                 .addAll(new SettingRoutes(sessions.settings()).routes())
                 .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request)))
@@ -59,7 +62,7 @@ public final class HttpListener implements AutoCloseable {
                             .setHandle100ContinueAutomatically(true)
                             .setTcpKeepAlive(true))
                     .connectionHandler(connections::admit)
-                    .requestHandler(router(database, passwords))
+                    .requestHandler(router(database, signIns))
                     .listen(address.getPort(), address.getHostString())
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -83,19 +86,20 @@ public final class HttpListener implements AutoCloseable {
         return routes.stream().map(route -> route.method() + " " + route.path()).toList();
     }
 
-    private Router router(Database database, Passwords passwords) {
+    private Router router(Database database, SignIns signIns) {
         Router router = Router.router(vertx);
         router.route().handler(http -> {
             http.addEndHandler(_ -> connections.idle(http.request().connection()));
             http.next();
         });
         router.get("/health").handler(http -> Exchange.send(http, health(database)));
+        new ConsoleFiles().addTo(router);
         for (Route route : routes) {
             router.route(route.method(), route.path().replaceAll("\\{(\\w+)}", ":$1"))
                     .handler(http -> {
                         // Decoded here, where the router turns a malformed query string into a 400.
                         var _ = http.queryParams();
-                        new Exchange(http, route, passwords, threads)
+                        new Exchange(http, route, signIns, threads)
                                 .start(() -> connections.busy(http.request().connection()));
                     });
         }

@@ -25,12 +25,16 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Runs one request's SQL in a session of its own, and collects the answer.
 final class SqlCall implements Client, Results {
     /// The answer is held in memory. Each value counts for its bytes and for what it takes to hold it.
     private static final long MAX_ANSWER_BYTES = 32 << 20;
+
+    /// Leaves room for the row that crosses it.
+    private static final long MAX_TRUNCATED_BYTES = MAX_ANSWER_BYTES - (4 << 20);
 
     private static final int BYTES_PER_VALUE = 48;
 
@@ -40,7 +44,8 @@ final class SqlCall implements Client, Results {
     record Result(
             String tag,
             @Nullable List<Heading> columns,
-            @Nullable List<List<@Nullable String>> rows) {}
+            @Nullable List<List<@Nullable String>> rows,
+            @Nullable Boolean truncated) {}
 
     record Notice(Severity severity, String sqlState, String message) {}
 
@@ -48,16 +53,21 @@ final class SqlCall implements Client, Results {
 
     private final Answer answer = new Answer(new ArrayList<>(), new ArrayList<>());
     private final ByteOutput text = new ByteOutput();
+    private final Optional<Integer> rowLimit;
     private @Nullable Session session;
     private @Nullable List<Heading> headings;
     private List<List<@Nullable String>> rows = new ArrayList<>();
     private long answerBytes;
+    private boolean truncated;
 
-    private SqlCall() {}
+    /// With `rowLimit`, a result that has more rows, or that does not fit, is cut short and says so.
+    private SqlCall(Optional<Integer> rowLimit) {
+        this.rowLimit = rowLimit;
+    }
 
     static ApiResponse answer(Sessions sessions, ApiRequest request) {
         String sql = request.field("sql");
-        SqlCall call = new SqlCall();
+        SqlCall call = new SqlCall(request.count("limit"));
         try (Session session = sessions.open(request.user(), Map.of(Settings.APPLICATION_NAME.name(), "REST"), call)) {
             call.session = session;
             request.abandoned().onCancel(session::terminate);
@@ -85,13 +95,17 @@ final class SqlCall implements Client, Results {
                 .toList();
         return batch -> {
             collect(batch, outputs);
-            return true;
+            return !truncated;
         };
     }
 
     private void collect(Batch batch, List<TextOutput> outputs) {
         List<FlatVector> columns = batch.columns().stream().map(Vector::flatten).toList();
         for (int row = 0; row < batch.size(); row++) {
+            if (rowLimit.isPresent() && (rows.size() >= rowLimit.get() || answerBytes > MAX_TRUNCATED_BYTES)) {
+                truncated = true;
+                return;
+            }
             List<@Nullable String> values = new ArrayList<>(columns.size());
             count(BYTES_PER_VALUE);
             for (int i = 0; i < columns.size(); i++) {
@@ -118,7 +132,8 @@ final class SqlCall implements Client, Results {
 
     @Override
     public void complete(String tag) {
-        answer.results().add(new Result(tag, headings, headings == null ? null : rows));
+        answer.results().add(new Result(tag, headings, headings == null ? null : rows, truncated ? true : null));
+        truncated = false;
         headings = null;
         rows = new ArrayList<>();
     }

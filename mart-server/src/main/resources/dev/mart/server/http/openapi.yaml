@@ -5,6 +5,7 @@ info:
   description: Served by the leading naming node. A standby answers 503.
 security:
   - basic: []
+  - token: []
 paths:
   /health:
     get:
@@ -24,6 +25,30 @@ paths:
       summary: This description
       responses:
         "200": { description: OpenAPI in YAML }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/session:
+    post:
+      summary: Trade a password for a token
+      description: The token lasts 12 hours, or until the password changes or another node leads.
+      responses:
+        "200":
+          description: The token
+          content: { application/json: { schema: { $ref: "#/components/schemas/Session" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: End the token that this request carries
+      responses:
+        "200":
+          description: An empty object
+          content: { application/json: { schema: { type: object } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/relations:
+    get:
+      summary: Describe the tables and views
+      responses:
+        "200":
+          description: Those on which the user has any privilege, in the order of their names
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Relation" } } } }
         default: { $ref: "#/components/responses/Problem" }
   /api/v1/nodes:
     get:
@@ -125,6 +150,11 @@ paths:
   /api/v1/sql:
     post:
       summary: Run statements in a session of their own
+      parameters:
+        - name: limit
+          in: query
+          description: Cuts each result short at this many rows, or where the answer would outgrow its memory
+          schema: { type: integer, minimum: 0 }
       requestBody:
         required: true
         content:
@@ -152,6 +182,7 @@ paths:
 components:
   securitySchemes:
     basic: { type: http, scheme: basic }
+    token: { type: http, scheme: bearer, description: From POST /api/v1/session }
   requestBodies:
     Folder:
       required: true
@@ -178,6 +209,26 @@ components:
       description: A refusal or failure (RFC 9457)
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
   schemas:
+    Session:
+      type: object
+      properties:
+        user: { type: string }
+        token: { type: string }
+        expires: { type: string, format: date-time }
+    Relation:
+      type: object
+      properties:
+        schema: { type: string }
+        name: { type: string }
+        kind: { enum: [fact, dimension, view] }
+        columns:
+          type: array
+          items: { type: object, properties: { name: { type: string }, type: { type: string }, notNull: { type: boolean } } }
+        rows: { type: integer, description: Of a table }
+        primaryKey: { type: array, items: { type: string } }
+        fragmentBy: { type: array, items: { type: string } }
+        sortBy: { type: array, items: { type: string } }
+        sql: { type: string, description: A view's query }
     NodeState: { enum: [waiting, joining, active, draining] }
     Node:
       type: object
@@ -252,6 +303,7 @@ components:
               tag: { type: string }
               columns: { type: array, items: { type: object, properties: { name: { type: string }, type: { type: string } } } }
               rows: { type: array, items: { type: array, items: { type: [string, "null"] } } }
+              truncated: { type: boolean, description: Present if `limit` left rows out }
         notices:
           type: array
           items:
