@@ -85,7 +85,7 @@ final class RandomQuery {
         Scope scope = from.scope().within(outer);
         Sql tail = Sql.of(" FROM {}{}", from.sql(), where(scope, outer));
         if (dice.percent(28)) {
-            Grouping grouping = grouping(scope);
+            Grouping grouping = grouping(scope, tail.toString().contains(" WHERE "));
             scope = grouping.scope();
             tail = Sql.of("{}{}", tail, grouping.clauses());
         }
@@ -128,7 +128,7 @@ final class RandomQuery {
 
     private record Grouping(Sql clauses, Scope scope) {}
 
-    private Grouping grouping(Scope rows) {
+    private Grouping grouping(Scope rows, boolean filtered) {
         List<Term> keys = dice.several(
                 0,
                 2,
@@ -138,6 +138,13 @@ final class RandomQuery {
         List<Term> results = new ArrayList<>(dice.several(1, 3, () -> aggregates.grouped(rows)));
         Sql groupBy = keys.isEmpty() ? Sql.NOTHING : Sql.of(" GROUP BY {}", Sql.list(keys));
         if (!keys.isEmpty() && dice.percent(20)) {
+            if (filtered) {
+                // PostgreSQL 15 takes a key that WHERE fixes to be constant even where a set makes it NULL, and then
+                // skips it in DISTINCT and ORDER BY.
+                keys = keys.stream()
+                        .map(key -> Term.of(key.type(), "coalesce({})", key))
+                        .toList();
+            }
             groupBy = Sql.of(
                             dice.oneOf(
                                     " GROUP BY ROLLUP ({})", " GROUP BY CUBE ({})", " GROUP BY GROUPING SETS ({}, ())"),
