@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// The functions that write text for use in SQL, or read its escapes.
-final class QuotingFunctions {
+public final class QuotingFunctions {
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
     private static final Pattern SPECIFIER = Pattern.compile(
             "%(?:%|(?:(?<argument>\\d+)\\$)?(?<left>-*)(?:(?<width>\\d+)|(?<star>\\*)(?:(?<widthArgument>\\d+)\\$)?)?(?<type>.?))",
@@ -57,17 +57,18 @@ final class QuotingFunctions {
         registry.define("unistr", TEXT).texts(row -> unescape(row.text(0)));
     }
 
-    private static String identifier(String name) {
+    /// The name as SQL, in quotes if it needs them.
+    public static String identifier(String name) {
         return PLAIN_NAME.matcher(name).matches() && !KEY_WORDS.contains(name)
                 ? name
                 : '"' + name.replace("\"", "\"\"") + '"';
     }
 
     private static String literal(Row row, int argument) {
-        if (row.isNull(argument)) {
-            return "NULL";
-        }
-        String text = row.text(argument);
+        return row.isNull(argument) ? "NULL" : literal(row.text(argument));
+    }
+
+    public static String literal(String text) {
         return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 
