@@ -92,6 +92,13 @@ public final class Catalog {
         return byId.get(id) instanceof Table table ? Optional.of(table) : Optional.empty();
     }
 
+    /// The table's foreign keys. One goes when the table that it refers to is dropped.
+    public List<ForeignKey> foreignKeys(TableDefinition table) {
+        return table.foreignKeys().stream()
+                .filter(key -> byId.containsKey(key.table()))
+                .toList();
+    }
+
     /// Adds the relation, or replaces the one that has its id.
     public Catalog with(Relation relation) {
         Map<UUID, Relation> relations = new LinkedHashMap<>(byId);

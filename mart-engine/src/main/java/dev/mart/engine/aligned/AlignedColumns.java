@@ -79,7 +79,7 @@ public final class AlignedColumns {
         for (Segment segment : segments) {
             List<AlignedColumn> columns = new ArrayList<>(ids.size());
             for (Attribute.Id id : ids) {
-                Entry entry = entries.getIfPresent(new Key(segment, id));
+                Entry entry = entries.getIfPresent(new Key(segment.whole(), id));
                 if (entry != null && entry.column() != null) {
                     columns.add(entry.column());
                 }
@@ -109,7 +109,7 @@ public final class AlignedColumns {
             Attribute.Id id = attribute.id();
             List<Key> due = new ArrayList<>();
             for (Segment segment : segments) {
-                Key key = new Key(segment, id);
+                Key key = new Key(segment.whole(), id);
                 Entry entry = entries.asMap()
                         .merge(key, new Entry(1, null), (old, _) -> new Entry(old.misses() + 1, old.column()));
                 if (entry.column() == null && entry.misses() >= enough) {

@@ -5,6 +5,7 @@ import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.segment.DictionaryBlock;
 import dev.mart.engine.segment.Zone;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A segment with attributes as further columns, numbered from [#FIRST_ATTRIBUTE].
 public final class AlignedSegment implements Blocks {
@@ -38,6 +39,11 @@ public final class AlignedSegment implements Blocks {
                 : new DictionaryBlock(
                         aligned(column).codes(),
                         attributes.get(column - FIRST_ATTRIBUTE).values().entries());
+    }
+
+    @Override
+    public long @Nullable [] deletedRows() {
+        return segment.deletedRows();
     }
 
     AlignedColumn aligned(int column) {

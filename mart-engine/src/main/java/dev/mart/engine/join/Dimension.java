@@ -35,9 +35,12 @@ public final class Dimension implements Blocks {
     private final Map<IndexKey, Supplier<KeyIndex>> indexes = new ConcurrentHashMap<>();
     private final AtomicLong retainedBytes = new AtomicLong();
 
-    /// The segments must be in the same order on every node.
+    /// The segments must be in the same order on every node. Their deleted rows are left out.
     public Dimension(List<SqlType> types, List<Segment> segments) {
-        long total = segments.stream().mapToLong(Segment::rows).sum();
+        long total = segments.stream()
+                .mapToLong(
+                        segment -> segment.deletedRows() == null ? segment.rows() : Segments.liveRows(segment).length)
+                .sum();
         if (total > 1 << 28) {
             throw SqlError.of(
                     SqlState.PROGRAM_LIMIT_EXCEEDED,
@@ -126,7 +129,14 @@ public final class Dimension implements Blocks {
 
     private Block decode(List<Segment> segments, int column, SqlType type) {
         VectorBuilder values = VectorBuilder.of(type.layout(), rows);
-        segments.forEach(segment -> values.appendAll(segment.block(column).slice(0, segment.rows())));
+        for (Segment segment : segments) {
+            if (segment.deletedRows() == null) {
+                values.appendAll(segment.block(column).slice(0, segment.rows()));
+            } else {
+                int[] live = Segments.liveRows(segment);
+                values.appendAll(segment.block(column).select(live, live.length));
+            }
+        }
         Block block = Block.of(values.build());
         retainedBytes.addAndGet(block.retainedBytes());
         return block;

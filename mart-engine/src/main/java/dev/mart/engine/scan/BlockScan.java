@@ -68,6 +68,10 @@ public final class BlockScan implements Source {
         Selection select(Morsel morsel) {
             workspace.cancellation().check();
             selection.reset(morsel.from(), morsel.to());
+            long[] deleted = morsel.blocks().deletedRows();
+            if (deleted != null) {
+                selection.drop(deleted);
+            }
             chain.apply(morsel.blocks(), selection);
             return selection;
         }

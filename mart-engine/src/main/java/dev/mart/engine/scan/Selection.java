@@ -42,6 +42,15 @@ final class Selection {
         bitmap[words() - 1] >>>= -size;
     }
 
+    /// Leaves out the rows whose bits are set. It must come before any test.
+    void drop(long[] dropped) {
+        int skipped = first / Long.SIZE;
+        for (int word = 0; word < Math.min(words(), dropped.length - skipped); word++) {
+            bitmap[word] &= ~dropped[skipped + word];
+        }
+        recount();
+    }
+
     int count() {
         return count;
     }

@@ -4,6 +4,7 @@ import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Rows held as a block for each column: a segment, or a whole dimension. Any thread may read them.
 public interface Blocks {
@@ -13,6 +14,11 @@ public interface Blocks {
     Zone zone(int column);
 
     Block block(int column);
+
+    /// A bit for each row that no query may see, or null if there is none. It may end before the rows do.
+    default long @Nullable [] deletedRows() {
+        return null;
+    }
 
     /// The `columns` of the first `count` of `rows`.
     default Batch select(List<Integer> columns, int[] rows, int count) {

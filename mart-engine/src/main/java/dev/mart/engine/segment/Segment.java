@@ -13,4 +13,9 @@ public interface Segment extends Blocks {
     default Zone zone(int column) {
         return header().zone(column);
     }
+
+    /// The segment with its deleted rows too, which is equal in every version of the table that has the same columns.
+    default Segment whole() {
+        return this;
+    }
 }

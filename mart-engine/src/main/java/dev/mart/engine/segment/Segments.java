@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /// Turns rows into segments and back.
@@ -33,5 +34,13 @@ public final class Segments {
                         .map(column -> segment.block(column).slice(0, segment.rows()))
                         .toList(),
                 segment.rows());
+    }
+
+    /// The rows that are not deleted, in order.
+    public static int[] liveRows(Blocks segment) {
+        long[] words = segment.deletedRows();
+        BitSet live = words == null ? new BitSet() : BitSet.valueOf(words);
+        live.flip(0, segment.rows());
+        return live.stream().toArray();
     }
 }

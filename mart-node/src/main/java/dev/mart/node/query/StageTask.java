@@ -123,10 +123,11 @@ final class StageTask implements TaskInputs, AutoCloseable {
     @Override
     public List<List<Segment>> fragments(Scan scan) {
         TableVersion table = tableOf(scan);
+        boolean withRowIds = scan.ordinals().contains(table.types().size());
         return Arrays.stream(query.participants.ownFragments())
                 .mapToObj(fragment -> query.resources
                         .holdings()
-                        .segments(table.segments(fragment), query.request.nodes(), cancellation))
+                        .fragment(table, fragment, withRowIds, query.request.nodes(), cancellation))
                 .toList();
     }
 

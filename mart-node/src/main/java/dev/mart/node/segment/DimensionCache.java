@@ -3,7 +3,9 @@ package dev.mart.node.segment;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
+import dev.mart.common.catalog.Storage;
 import dev.mart.common.message.TableVersion;
+import dev.mart.common.type.SqlType;
 import dev.mart.engine.join.Dimension;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,7 +20,7 @@ public final class DimensionCache {
     /// Two, so that a transaction with changes of its own and everyone else do not push each other out.
     private static final int VERSIONS_PER_TABLE = 2;
 
-    private record Key(UUID node, UUID table, List<UUID> parts) {}
+    private record Key(UUID node, UUID table, List<SqlType> types, Storage storage, List<UUID> parts) {}
 
     /// `bytes` is what the dimension held when it was last weighed: it grows as columns and indexes are first
     /// used.
@@ -84,6 +86,8 @@ public final class DimensionCache {
         return new Key(
                 node,
                 table.id(),
+                table.types(),
+                table.storage(),
                 table.parts().stream().map(TableVersion.PartSegments::id).toList());
     }
 }

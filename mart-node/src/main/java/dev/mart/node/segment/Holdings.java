@@ -9,6 +9,7 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.message.Peer;
 import dev.mart.common.message.SegmentId;
 import dev.mart.common.message.TableVersion;
+import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.join.Dimension;
 import dev.mart.engine.segment.Segment;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// The segments and dimensions of one node, ready to be read. What is asked for and missing is fetched and kept.
 public final class Holdings implements AutoCloseable {
@@ -27,6 +29,7 @@ public final class Holdings implements AutoCloseable {
     private final SegmentTransfer transfer;
     private final Caches caches;
     private final Cache<SegmentId, CachedSegment> open;
+    private final TableVersions versions;
     private final LongAdder dimensionPulls = new LongAdder();
 
     public Holdings(UUID self, SegmentStore store, SegmentTransfer transfer, Caches caches) {
@@ -34,6 +37,7 @@ public final class Holdings implements AutoCloseable {
         this.store = store;
         this.transfer = transfer;
         this.caches = caches;
+        versions = new TableVersions(caches.headerBytes());
         open = Caffeine.newBuilder()
                 .maximumWeight(caches.headerBytes())
                 .executor(Runnable::run)
@@ -41,6 +45,12 @@ public final class Holdings implements AutoCloseable {
                 .<SegmentId, CachedSegment>removalListener(
                         (_, segment, _) -> requireNonNull(segment).dropBlocks())
                 .build();
+    }
+
+    /// The segments that hold one fragment's rows. Only `withRowIds` can their ids be read.
+    public List<Segment> fragment(
+            TableVersion table, int fragment, boolean withRowIds, List<Peer> sources, Cancellation cancellation) {
+        return versions.read(table, fragment, withRowIds, ids -> segments(ids, sources, cancellation));
     }
 
     /// The segments, in order. Fails with 58000 if one is neither here nor at one of `sources`.
@@ -68,7 +78,9 @@ public final class Holdings implements AutoCloseable {
             if (transfer.ensure(ids, sources, cancellation) > 0) {
                 dimensionPulls.increment();
             }
-            return new Dimension(table.types(), segments(ids, sources, cancellation));
+            List<SqlType> withRowIds = Stream.concat(table.types().stream(), Stream.of(SqlType.BIGINT))
+                    .toList();
+            return new Dimension(withRowIds, fragment(table, 0, true, sources, cancellation));
         });
     }
 

@@ -2,6 +2,7 @@ package dev.mart.server.backup;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
@@ -33,7 +34,7 @@ public final class Restore {
     private final Term term;
     private final BackupFolder folder;
     private final Manifest manifest;
-    /// Tables and views get new ids, so that nothing left by a restore that failed is in the way.
+    /// Tables, views and parts get new ids, so that nothing left by a restore that failed is in the way.
     private final Map<UUID, UUID> newIds = new HashMap<>();
     private final Map<UUID, List<WrittenPart>> written = new HashMap<>();
     private final LongSummaryStatistics copied = new LongSummaryStatistics();
@@ -98,11 +99,12 @@ public final class Restore {
         TableDefinition old = table.definition();
         List<WrittenPart> parts = written.computeIfAbsent(newId(old.id()), _ -> new ArrayList<>());
         for (Part part : table.parts()) {
-            parts.add(WrittenPart.copyOf(term, part, old.dimension(), id -> {
+            parts.add(WrittenPart.copyOf(term, part, old.dimension(), this::newId, id -> {
                 SegmentData segment = folder.read(id);
                 copied.accept(segment.bytes());
                 return segment;
             }));
+            newIds.put(part.id(), parts.getLast().part().id());
         }
         return new Table(
                 new TableDefinition(
@@ -112,8 +114,13 @@ public final class Restore {
                         old.columns(),
                         old.primaryKey(),
                         old.fragmentBy(),
-                        old.sortBy()),
-                Lists.transform(parts, WrittenPart::part));
+                        old.sortBy(),
+                        Lists.transform(
+                                old.foreignKeys(),
+                                key -> new ForeignKey(key.name(), key.columns(), newId(key.table()))),
+                        old.storage().withId(newId(old.id()))),
+                Lists.transform(parts, WrittenPart::part),
+                table.marks());
     }
 
     private void commit(List<Relation> relations) {

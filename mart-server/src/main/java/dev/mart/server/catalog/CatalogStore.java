@@ -4,19 +4,20 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
@@ -136,15 +137,17 @@ public final class CatalogStore {
         }
     }
 
-    /// Deletes the part znodes of tables that were dropped.
+    /// Deletes the part znodes of tables that were dropped or truncated.
     public void sweep() {
         List<String> folders = ZooKeeperClients.call(() -> client.getChildren().forPath(Znodes.PARTS));
         // The commit that made a listed folder may not have been published yet.
         fence();
-        Catalog catalog = state.catalog();
-        for (UUID table : Lists.transform(folders, UUID::fromString)) {
-            if (catalog.table(table).isEmpty()) {
-                String folder = Znodes.parts(table);
+        Set<UUID> inUse = state.catalog().tables().stream()
+                .map(table -> table.definition().storage().id())
+                .collect(Collectors.toSet());
+        for (UUID storage : Lists.transform(folders, UUID::fromString)) {
+            if (!inUse.contains(storage)) {
+                String folder = Znodes.parts(storage);
                 List<String> parts =
                         ZooKeeperClients.call(() -> client.getChildren().forPath(folder));
                 for (List<String> some : Lists.partition(parts, DELETES_PER_MULTI)) {

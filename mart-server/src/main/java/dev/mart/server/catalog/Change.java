@@ -1,6 +1,10 @@
 package dev.mart.server.catalog;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
@@ -17,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// One step of a transaction. It is applied when it is made, again over each newer catalog that the transaction
 /// reads, and last in the commit queue, so its checks also catch what other transactions did in the meantime.
@@ -114,13 +119,38 @@ public sealed interface Change {
         }
     }
 
+    /// Leaves the table with no rows and no marks, in the new `storage`.
+    record Truncate(TableDefinition table, UUID storage) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            TableDefinition current = current(catalog, table).definition();
+            return catalog.with(new Table(current.withStorage(current.storage().withId(storage)), List.of()));
+        }
+    }
+
+    /// Sets a mark that has the value `expected`. Null stands for no value.
+    record SetMark(
+            TableDefinition table,
+            String key,
+            @Nullable String expected,
+            @Nullable String value) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Table current =
+                    catalog.table(table.id()).orElseThrow(() -> concurrentDrop("table \"" + table.name() + "\""));
+            return catalog.with(
+                    new Table(current.definition(), current.parts(), Marks.set(current, key, expected, value)));
+        }
+    }
+
     record AddPart(TableDefinition table, Part part) implements Change {
         /// Keeps the list of a table's znodes well inside one ZooKeeper reply.
         private static final int MAX_PARTS = 10_000;
 
         @Override
         public Catalog applyTo(Catalog catalog) {
-            List<Part> parts = new ArrayList<>(partsOf(catalog, table));
+            Table current = current(catalog, table);
+            List<Part> parts = new ArrayList<>(current.parts());
             if (parts.size() >= MAX_PARTS) {
                 throw SqlError.of(
                         SqlState.PROGRAM_LIMIT_EXCEEDED,
@@ -129,33 +159,56 @@ public sealed interface Change {
                         MAX_PARTS);
             }
             parts.add(part);
-            return catalog.with(new Table(table, parts));
+            return catalog.with(current.withParts(parts));
         }
     }
 
-    /// Puts one part, which has the same rows, in the place of several.
-    record MergeParts(TableDefinition table, List<Part> inputs, Part merged) implements Change {
+    /// Follows the bitmaps that a transaction adds, and lets go of the parts that they leave with no rows. The table's
+    /// lock has kept the `targets` in place; if it had not, their deletes would be lost.
+    record SettleDeletes(TableDefinition table, Set<UUID> targets) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
-            List<Part> parts = new ArrayList<>(partsOf(catalog, table));
-            Set<UUID> ids = inputs.stream().map(Part::id).collect(Collectors.toSet());
-            int first = Iterables.indexOf(parts, part -> ids.contains(part.id()));
-            int others = parts.size() - ids.size();
-            parts.removeIf(part -> ids.contains(part.id()));
-            if (parts.size() != others) {
-                throw concurrentDrop("a part of table \"" + table.name() + "\"");
-            }
-            parts.add(first, merged);
-            return catalog.with(new Table(table, parts));
+            Table current = current(catalog, table);
+            checkState(
+                    Set.copyOf(Lists.transform(current.parts(), Part::id)).containsAll(targets),
+                    "rows of %s moved while it was locked",
+                    table.name());
+            return catalog.with(current.pruned());
         }
     }
 
-    /// The parts that the table now has, if it is still the table that a write began with.
-    static List<Part> partsOf(Catalog catalog, TableDefinition table) {
-        return catalog.table(table.id())
-                .filter(current -> current.definition().equals(table))
-                .orElseThrow(() -> concurrentDrop("table \"" + table.name() + "\""))
-                .parts();
+    /// Puts one part in the place of the `inputs`, which it was made from as they were in `source`.
+    record MergeParts(Table source, List<Part> inputs, Part merged) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Table current = current(catalog, source.definition());
+            Set<UUID> ids = inputs.stream().map(Part::id).collect(Collectors.toSet());
+            List<Part> parts = new ArrayList<>(current.parts());
+            int first = Iterables.indexOf(parts, part -> ids.contains(part.id()));
+            parts.removeIf(part -> ids.contains(part.id()));
+            if (parts.size() != current.parts().size() - ids.size()
+                    || !Maps.filterKeys(current.deletedRows(), ids::contains)
+                            .equals(Maps.filterKeys(source.deletedRows(), ids::contains))) {
+                throw SqlError.of(
+                        SqlState.SERIALIZATION_FAILURE,
+                        "table \"%s\" changed while it was being compacted",
+                        current.definition().name());
+            }
+            parts.add(first, merged);
+            return catalog.with(current.withParts(parts).pruned());
+        }
+    }
+
+    /// The table as it now is, if it still takes the rows that a write began to make for it.
+    static Table current(Catalog catalog, TableDefinition table) {
+        Table current = catalog.table(table.id()).orElseThrow(() -> concurrentDrop("table \"" + table.name() + "\""));
+        if (!current.definition().storesAs(table)) {
+            throw SqlError.of(
+                    SqlState.SERIALIZATION_FAILURE,
+                    "table \"%s\" was altered by a concurrent transaction",
+                    table.name());
+        }
+        return current;
     }
 
     private static void requireFreeName(Catalog catalog, QualifiedName name) {
@@ -171,7 +224,7 @@ public sealed interface Change {
         }
     }
 
-    private static SqlError concurrentDrop(String what) {
+    static SqlError concurrentDrop(String what) {
         return SqlError.of(SqlState.SERIALIZATION_FAILURE, "%s was dropped by a concurrent transaction", what);
     }
 }

@@ -53,10 +53,7 @@ public final class StateReader {
     ClusterState readState(Znodes.Head head) throws Exception {
         List<Relation> relations = new ArrayList<>(readChildren(Znodes.VIEWS, View.class));
         for (TableDefinition table : readChildren(Znodes.TABLES, TableDefinition.class)) {
-            List<Znodes.StoredPart> parts = readChildren(Znodes.parts(table.id()), Znodes.StoredPart.class);
-            parts.sort(Comparator.comparingLong(Znodes.StoredPart::position));
-            parts.forEach(stored -> positions.put(stored.part().id(), stored.position()));
-            relations.add(new Table(table, Lists.transform(parts, Znodes.StoredPart::part)));
+            relations.add(readTable(table));
         }
         return new ClusterState(
                 read(Znodes.IDENTITY, ClusterIdentity.class),
@@ -70,6 +67,23 @@ public final class StateReader {
     /// The position of each part that was read.
     Map<UUID, Long> positions() {
         return positions;
+    }
+
+    private Table readTable(TableDefinition table) throws Exception {
+        String folder = Znodes.parts(table.storage().id());
+        List<Znodes.StoredPart> parts = new ArrayList<>();
+        Map<String, String> marks = new HashMap<>();
+        for (String child : client.getChildren().forPath(folder)) {
+            if (child.startsWith(Znodes.MARK)) {
+                Znodes.StoredMark mark = read(folder + "/" + child, Znodes.StoredMark.class);
+                marks.put(mark.key(), mark.value());
+            } else {
+                parts.add(read(folder + "/" + child, Znodes.StoredPart.class));
+            }
+        }
+        parts.sort(Comparator.comparingLong(Znodes.StoredPart::position));
+        parts.forEach(stored -> positions.put(stored.part().id(), stored.position()));
+        return new Table(table, Lists.transform(parts, Znodes.StoredPart::part), marks);
     }
 
     private <T> T read(String path, Class<T> type) throws Exception {

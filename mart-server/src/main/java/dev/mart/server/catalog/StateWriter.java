@@ -3,12 +3,12 @@ package dev.mart.server.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
-import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -33,7 +34,7 @@ final class StateWriter {
     private static final int BYTES_PER_OPERATION = 64;
 
     private final List<Write> writes = new ArrayList<>();
-    /// The parts of new tables, which mean nothing until their table's znode exists.
+    /// The parts and marks of new storage, which mean nothing until a table's znode names it.
     private final List<Write> partsOfNewTables = new ArrayList<>();
     private final Map<UUID, Long> positions;
     private final Map<UUID, Long> addedParts = new HashMap<>();
@@ -141,18 +142,51 @@ final class StateWriter {
             case View view when old == null -> writes.add(Write.create(Znodes.child(Znodes.VIEWS, view.id()), view));
             case View view -> update(Znodes.child(Znodes.VIEWS, view.id()), old, view);
             case Table table
-            when old instanceof Table(TableDefinition definition, List<Part> parts) -> {
-                if (!table.equals(old)) {
-                    update(Znodes.child(Znodes.TABLES, table.id()), definition, table.definition());
-                    writeParts(parts, table, writes);
+            when old instanceof Table before -> {
+                if (!table.equals(before)) {
+                    update(Znodes.child(Znodes.TABLES, table.id()), before.definition(), table.definition());
+                    if (storageOf(before).equals(storageOf(table))) {
+                        writeParts(before.parts(), table, writes);
+                        writeMarks(before.marks(), table, writes);
+                    } else {
+                        before.parts().forEach(part -> removedParts.add(part.id()));
+                        writeNewStorage(table);
+                    }
                 }
             }
             case Table table -> {
                 writes.add(Write.create(Znodes.child(Znodes.TABLES, table.id()), table.definition()));
-                partsOfNewTables.add(Write.create(Znodes.parts(table.id()), null));
-                writeParts(List.of(), table, partsOfNewTables);
+                writeNewStorage(table);
             }
         }
+    }
+
+    private void writeNewStorage(Table table) {
+        partsOfNewTables.add(Write.create(Znodes.parts(storageOf(table)), null));
+        writeParts(List.of(), table, partsOfNewTables);
+        writeMarks(Map.of(), table, partsOfNewTables);
+    }
+
+    private static void writeMarks(Map<String, String> before, Table table, List<Write> into) {
+        if (before.equals(table.marks())) {
+            return;
+        }
+        for (String key : Sets.union(before.keySet(), table.marks().keySet())) {
+            String value = table.marks().get(key);
+            if (!Objects.equals(value, before.get(key))) {
+                String path = Znodes.mark(storageOf(table), key);
+                if (before.containsKey(key)) {
+                    into.add(Write.delete(path));
+                }
+                if (value != null) {
+                    into.add(Write.create(path, new Znodes.StoredMark(key, value)));
+                }
+            }
+        }
+    }
+
+    private static UUID storageOf(Table table) {
+        return table.definition().storage().id();
     }
 
     /// A new part is at the end or in the place of others, so the position after its predecessor's is always free.
@@ -165,10 +199,11 @@ final class StateWriter {
             } else {
                 addedParts.put(part.id(), ++position);
                 into.add(Write.create(
-                        Znodes.child(Znodes.parts(table.id()), part.id()), new Znodes.StoredPart(position, part)));
+                        Znodes.child(Znodes.parts(storageOf(table)), part.id()),
+                        new Znodes.StoredPart(position, part)));
             }
         }
-        gone.forEach(part -> into.add(Write.delete(Znodes.child(Znodes.parts(table.id()), part))));
+        gone.forEach(part -> into.add(Write.delete(Znodes.child(Znodes.parts(storageOf(table)), part))));
         removedParts.addAll(gone);
     }
 

@@ -1,12 +1,19 @@
 package dev.mart.server.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.hash.Hashing;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.rpc.SealedTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /// The paths of the znode layout, and the JSON that the znodes hold. docs/formats.md describes both.
@@ -29,7 +36,10 @@ public final class Znodes {
     static final String VIEWS = ROOT + "/views";
     static final String PARTS = ROOT + "/parts";
 
-    private static final ObjectMapper JSON = SealedTypes.configure(new ObjectMapper());
+    /// Begins the names of marks, which lie among their table's parts.
+    static final String MARK = "mark-";
+
+    private static final ObjectMapper JSON = newMapper();
 
     /// The last commit. Its id tells a leader whether a commit whose reply was lost took place.
     record Head(long version, UUID commit, boolean rolledBack) {}
@@ -37,14 +47,30 @@ public final class Znodes {
     /// A table's parts are in the order of their positions, which may have gaps.
     record StoredPart(long position, Part part) {}
 
+    record StoredMark(String key, String value) {}
+
     private Znodes() {}
+
+    /// A list or map that is left out is empty.
+    private static ObjectMapper newMapper() {
+        ObjectMapper mapper = SealedTypes.configure(new ObjectMapper());
+        for (Class<?> type : List.of(List.class, Map.class)) {
+            mapper.configOverride(type).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+        }
+        return mapper;
+    }
 
     public static String child(String parent, UUID id) {
         return parent + "/" + id;
     }
 
-    static String parts(UUID table) {
-        return child(PARTS, table);
+    static String parts(UUID storage) {
+        return child(PARTS, storage);
+    }
+
+    static String mark(UUID storage, String key) {
+        return parts(storage) + "/" + MARK
+                + Hashing.sha256().hashString(key, UTF_8).toString().substring(0, 32);
     }
 
     public static byte[] encode(Object value) {

@@ -31,11 +31,13 @@ final class Leader implements AutoCloseable {
     private final ScheduledExecutorService compactor = Chore.newThread("mart-compactor");
     private final Membership membership;
     private final Reconciler reconciler;
+    private final Compactor compaction;
 
     Leader(Term term, DatabaseOptions options) {
         this.term = term;
         Mover mover = new Mover(term, options.repairGrace());
         reconciler = new Reconciler(term);
+        compaction = new Compactor(term, locks, cancellation);
         Chore moving = new Chore("Moving fragments", placer, mover::move);
         membership = new Membership(term, mover, moving::request);
         Chore admitting = new Chore("Adding workers", watcher, membership::admitJoiners);
@@ -45,7 +47,7 @@ final class Leader implements AutoCloseable {
         moving.repeatEvery(TICK);
         new Chore("Calling the workers", watcher, term::announce).repeatEvery(TICK);
         new Chore("Reconciling segments", placer, reconciler::reconcileIfNeeded).repeatEvery(options.catchUpInterval());
-        new Chore("Compaction", compactor, new Compactor(term, cancellation)::compact).repeatEvery(TICK.dividedBy(2));
+        new Chore("Compaction", compactor, compaction::compact).repeatEvery(TICK.dividedBy(2));
     }
 
     Term term() {
@@ -57,7 +59,7 @@ final class Leader implements AutoCloseable {
     }
 
     Transaction begin() {
-        return new Transaction(term, locks, keyIndexes);
+        return new Transaction(term, locks, keyIndexes, compaction);
     }
 
     void reconcile() {

@@ -1,7 +1,6 @@
 package dev.mart.server.cluster;
 
 import dev.mart.common.catalog.Catalog;
-import dev.mart.server.catalog.ClusterState;
 import dev.mart.server.leader.Retention;
 
 /// The catalog that one statement reads: one committed version, and its own transaction's changes. The version's
@@ -18,10 +17,6 @@ public final class Snapshot implements AutoCloseable {
     /// Its tables do not list the rows that the transaction itself has appended, though its queries read them.
     public Catalog catalog() {
         return catalog;
-    }
-
-    ClusterState committed() {
-        return pin.state();
     }
 
     @Override

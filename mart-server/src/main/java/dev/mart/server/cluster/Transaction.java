@@ -1,12 +1,13 @@
 package dev.mart.server.cluster;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
@@ -17,53 +18,58 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.vector.Batch;
 import dev.mart.server.catalog.Change;
+import dev.mart.server.catalog.Marks;
 import dev.mart.server.leader.Retention;
 import dev.mart.server.leader.Term;
 import dev.mart.server.scheduler.Execution;
 import dev.mart.server.scheduler.Query;
 import dev.mart.server.scheduler.QueryProfile;
+import dev.mart.server.write.Compactor;
 import dev.mart.server.write.KeyIndexes;
+import dev.mart.server.write.RowEditor;
 import dev.mart.server.write.TableLocks;
 import dev.mart.server.write.TableWriter;
-import dev.mart.server.write.WrittenPart;
+import dev.mart.server.write.Writes;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// A list of changes that commit together, or not at all. Nobody else sees any of them before the commit, and closing
-/// without one rolls them back. After a change has failed, all that may follow is [#close].
+/// without one rolls them back. After a change has failed, all that may follow is [#rollBackTo] or [#close].
 ///
 /// One thread uses it at a time, except that many may [#append] at once and any may [#cancel].
 public final class Transaction implements AutoCloseable {
+    /// A moment to roll back to.
+    public record Savepoint(int definitions, int locks, Writes.Saved writes) {}
+
     private final Term term;
-    private final KeyIndexes keyIndexes;
+    private final Compactor compactor;
     private final MemoryBudget memory;
-    private final Cancellation cancellation = new Cancellation();
     private final Set<Execution> running = ConcurrentHashMap.newKeySet();
     private final TableLocks.Holder locks;
     private final List<Change> definitions = new ArrayList<>();
-    private final Map<UUID, TableWriter> writers = new LinkedHashMap<>();
-    private final List<TableWriter> writersOfDroppedTables = new ArrayList<>();
-    /// A committed catalog, and what `definitions` make of it.
-    private Catalog base;
-    private Catalog changed;
+    private final Writes writes;
+
+    /// The version of a committed catalog, and what `definitions` make of it.
+    private long baseVersion = -1;
+
+    private Catalog changed = Catalog.EMPTY;
     private boolean ended;
+    private volatile Cancellation cancellation = new Cancellation();
     private volatile boolean lostRows;
 
-    Transaction(Term term, TableLocks locks, KeyIndexes keyIndexes) {
+    Transaction(Term term, TableLocks locks, KeyIndexes keyIndexes, Compactor compactor) {
         this.term = term;
-        this.keyIndexes = keyIndexes;
-        this.locks = locks.newHolder(cancellation);
+        this.compactor = compactor;
+        this.locks = locks.newHolder();
         memory = term.memory().child();
-        base = term.state().catalog();
-        changed = base;
+        writes = new Writes(term, keyIndexes, memory);
     }
 
     /// The newest committed version, with this transaction's changes.
@@ -78,14 +84,15 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /// Readies a query that reads the snapshot and all that this transaction has appended so far, but nothing that it
-    /// appends later. The snapshot must stay open while it runs.
+    /// Readies a query that reads the snapshot and all that this transaction has written so far, but nothing that it
+    /// writes later. The snapshot must stay open while it runs.
     public synchronized Execution prepare(Snapshot snapshot, Query query) {
         requireActive();
         Catalog catalog = snapshot.catalog();
-        for (TableWriter writer : writers.values()) {
-            if (scans(query.plan(), writer.table().id())) {
-                catalog = catalog.with(writer.withOwnRows(snapshot.committed()));
+        for (UUID id : writes.tables()) {
+            if (scans(query.plan(), id)) {
+                Table table = catalog.table(id).orElseThrow();
+                catalog = catalog.with(writerOf(table.definition()).withOwnRows(table));
             }
         }
         return term.scheduler().prepare(catalog, query);
@@ -138,6 +145,82 @@ public final class Transaction implements AutoCloseable {
         return dropping(new Change.DropSchemas(List.copyOf(names), cascade));
     }
 
+    /// Takes the lock that adding rows needs. Returns false if the transaction had it already; if not, a snapshot from
+    /// before may be out of date.
+    @CanIgnoreReturnValue
+    public boolean lockToAppend(TableDefinition table) {
+        return lock(table, table.primaryKey().isEmpty() ? TableLocks.Mode.APPEND : TableLocks.Mode.CHANGE);
+    }
+
+    /// See [#lockToAppend].
+    @CanIgnoreReturnValue
+    public synchronized boolean lock(TableDefinition table, TableLocks.Mode mode) {
+        requireActive();
+        if (locks.holds(table.id(), mode)) {
+            return false;
+        }
+        if (!locks.holds(table.id(), TableLocks.Mode.APPEND)) {
+            compactor.awaitRoom(table.id(), cancellation);
+        }
+        locks.lock(table.id(), table.qualifiedName(), mode, cancellation);
+        return true;
+    }
+
+    /// Removes all of the table's rows and marks.
+    public synchronized void truncate(TableDefinition table) {
+        lock(table, TableLocks.Mode.ALTER);
+        define(new Change.Truncate(table, UUID.randomUUID()));
+        writes.discard(table.id());
+    }
+
+    /// Records with the commit that a load went into the table. Returns false if one with this label has already: the
+    /// caller must then skip it. Of two that race, the second waits here for the first to end.
+    public synchronized boolean claimLabel(TableDefinition table, String label) {
+        String key = Marks.ofLabel(label);
+        lockToAppend(table);
+        UUID lock = UUID.nameUUIDFromBytes((table.id() + key).getBytes(UTF_8));
+        locks.lock(lock, table.qualifiedName(), TableLocks.Mode.CHANGE, cancellation);
+        if (Change.current(newest(), table).marks().containsKey(key)) {
+            return false;
+        }
+        define(new Change.SetMark(table, key, null, Long.toString(System.currentTimeMillis())));
+        return true;
+    }
+
+    /// Sets one of [Table#marks] with the commit. Both this and the commit fail with 40001 unless the mark has the
+    /// value
+    /// `expected`. Null stands for no value.
+    public synchronized void setMark(
+            TableDefinition table, String key, @Nullable String expected, @Nullable String value) {
+        lock(table, TableLocks.Mode.APPEND);
+        define(new Change.SetMark(table, key, expected, value));
+    }
+
+    /// Begins a statement that changes rows by the ids that its query reads from `snapshot`, which must have been taken
+    /// with the table locked for that. Unless `changesKeys`, each row that it inserts has the key of one that it
+    /// deletes.
+    public synchronized RowEditor edit(Snapshot snapshot, TableDefinition table, boolean changesKeys) {
+        checkState(locks.holds(table.id(), TableLocks.Mode.CHANGE), "%s is not locked", table.name());
+        return writerOf(table).edit(Change.current(snapshot.catalog(), table), changesKeys);
+    }
+
+    /// Stores the rows that are still in memory, so that those that follow can be told from them.
+    public synchronized Savepoint savepoint() {
+        requireActive();
+        return new Savepoint(definitions.size(), locks.count(), writes.save());
+    }
+
+    /// Undoes all that followed the savepoint, including a failure or a cancellation, and releases the locks taken
+    /// since.
+    public synchronized void rollBackTo(Savepoint savepoint) {
+        writes.restore(savepoint.writes());
+        definitions.subList(savepoint.definitions(), definitions.size()).clear();
+        baseVersion = -1;
+        locks.keep(savepoint.locks());
+        cancellation = new Cancellation();
+        lostRows = false;
+    }
+
     /// Adds rows that have all of the table's columns. They are checked, buffered and in time sent to the workers.
     public void append(TableDefinition table, Batch rows) {
         cancellation.check();
@@ -153,10 +236,7 @@ public final class Transaction implements AutoCloseable {
 
     /// Follows a statement's last append: it makes the checks that need all of its rows.
     public synchronized void finishAppend(TableDefinition table) {
-        TableWriter writer = writers.get(table.id());
-        if (writer != null) {
-            writer.finishStatement();
-        }
+        writes.find(table.id()).ifPresent(TableWriter::finishStatement);
     }
 
     /// The memory for this transaction's writes, on which COPY's parsers may draw too.
@@ -169,20 +249,11 @@ public final class Transaction implements AutoCloseable {
     public synchronized void commit() {
         try {
             checkState(!lostRows, "a transaction cannot commit after an append has failed");
-            if (definitions.isEmpty() && writers.isEmpty()) {
+            if (definitions.isEmpty() && writes.isEmpty()) {
                 return;
             }
             requireActive();
-            List<Change> changes = new ArrayList<>(definitions);
-            List<WrittenPart> parts = new ArrayList<>();
-            for (TableWriter writer : writers.values()) {
-                for (WrittenPart written : writer.prepareCommit()) {
-                    parts.add(written);
-                    changes.add(new Change.AddPart(writer.table(), written.part()));
-                }
-            }
-            cancellation.check();
-            WrittenPart.commit(term, parts, changes);
+            writes.commit(definitions, newest(), cancellation);
         } finally {
             close();
         }
@@ -204,9 +275,9 @@ public final class Transaction implements AutoCloseable {
     }
 
     private Catalog changed(Catalog committed) {
-        if (committed.version() != base.version()) {
+        if (committed.version() != baseVersion) {
             changed = Change.applyAll(definitions, committed);
-            base = committed;
+            baseVersion = committed.version();
         }
         return changed;
     }
@@ -227,9 +298,7 @@ public final class Transaction implements AutoCloseable {
         List<Relation> dropped = before.relations().stream()
                 .filter(relation -> changed.relation(relation.id()).isEmpty())
                 .toList();
-        for (Relation relation : dropped) {
-            Optional.ofNullable(writers.remove(relation.id())).ifPresent(writersOfDroppedTables::add);
-        }
+        dropped.forEach(relation -> writes.discard(relation.id()));
         return dropped;
     }
 
@@ -251,21 +320,19 @@ public final class Transaction implements AutoCloseable {
     private void lock(List<? extends Relation> relations) {
         relations.stream()
                 .sorted(Comparator.comparing(Relation::id))
-                .forEach(relation -> locks.lock(relation.id(), relation.qualifiedName()));
+                .forEach(relation ->
+                        locks.lock(relation.id(), relation.qualifiedName(), TableLocks.Mode.CHANGE, cancellation));
     }
 
     private synchronized TableWriter writerOf(TableDefinition table) {
         requireActive();
-        TableWriter writer = writers.get(table.id());
-        if (writer == null) {
-            if (!table.primaryKey().isEmpty()) {
-                locks.lock(table.id(), table.qualifiedName());
-            }
-            var _ = Change.partsOf(newest(), table);
-            writer = new TableWriter(term, table, keyIndexes, memory, cancellation);
-            writers.put(table.id(), writer);
+        Optional<TableWriter> writer =
+                writes.find(table.id()).filter(found -> found.table().storesAs(table));
+        if (writer.isPresent()) {
+            return writer.get();
         }
-        return writer;
+        lockToAppend(table);
+        return writes.writer(Change.current(newest(), table), cancellation);
     }
 
     private static boolean scans(PlanNode plan, UUID table) {
@@ -279,7 +346,7 @@ public final class Transaction implements AutoCloseable {
             ended = true;
             try (locks;
                     memory) {
-                Iterables.concat(writers.values(), writersOfDroppedTables).forEach(TableWriter::close);
+                writes.close();
             }
         }
     }

@@ -5,6 +5,8 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
+import dev.mart.engine.flow.Cancellation;
+import dev.mart.server.cluster.Transaction;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.Command;
@@ -27,7 +29,7 @@ final class CommandRunner {
         this.settings = settings;
         queries = new Queries(sessions.planner(), settings, notices);
         schema = new SchemaCommands(notices);
-        data = new DataCommands(queries, schema, settings, client);
+        data = new DataCommands(queries, schema, settings, client, notices);
         session = new SessionCommands(block, settings, sessions.settings(), client, notices);
     }
 
@@ -44,6 +46,16 @@ final class CommandRunner {
         };
     }
 
+    /// See [CommandLocks#take]. A read-only transaction takes none, as the command is about to be refused.
+    boolean lock(Command command, Cancellation cancellation) {
+        if (command instanceof Command.Query || settings.get(Settings.READ_ONLY)) {
+            return false;
+        }
+        Transaction transaction = block.transaction();
+        cancellation.onCancel(transaction::cancel);
+        return CommandLocks.take(command, transaction);
+    }
+
     Outcome run(Command command, Run run) {
         return switch (command) {
             case Command.Query(PlanNode plan) -> {
@@ -54,7 +66,13 @@ final class CommandRunner {
             case Command.Explain explain -> {
                 block.noteQuery();
                 if (explain.analyze() && !(explain.command() instanceof Command.Query)) {
-                    startWriting(explain.command() instanceof Command.Insert ? "INSERT" : "CREATE TABLE AS", run);
+                    startWriting(
+                            switch (explain.command()) {
+                                case Command.Insert _ -> "INSERT";
+                                case Command.Modify modify -> modify.kind().name();
+                                default -> "CREATE TABLE AS";
+                            },
+                            run);
                 }
                 yield Outcome.ofText(
                         "EXPLAIN",
@@ -65,6 +83,9 @@ final class CommandRunner {
                 yield new Outcome.Done("COPY " + data.copyTo(copy, run));
             }
             case Command.Insert insert -> write("INSERT", run, () -> "INSERT 0 " + data.insert(insert, run));
+            case Command.Modify modify -> write(modify.kind().name(), run, () -> data.modify(modify, run));
+            case Command.Truncate truncate ->
+                define("TRUNCATE TABLE", run, () -> truncate.tables().forEach(run.transaction()::truncate));
             case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
             case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
             case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
@@ -76,6 +97,9 @@ final class CommandRunner {
             case Command.Begin begin -> done(begin.start() ? "START TRANSACTION" : "BEGIN", () -> session.begin(begin));
             case Command.Commit _, Command.Rollback _ ->
                 throw new IllegalStateException("a portal ends its transaction by itself");
+            case Command.Savepoint(String name) -> done("SAVEPOINT", () -> block.savepoint(name));
+            case Command.Release(String name) -> done("RELEASE", () -> block.release(name));
+            case Command.RollbackTo(String name) -> done("ROLLBACK", () -> block.rollBackTo(name));
             case Command.Set set -> done("SET", () -> session.set(set));
             case Command.Reset reset -> done("RESET", () -> session.reset(reset));
             case Command.Show show -> Outcome.ofText("SHOW", session.show(show));

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Values;
@@ -17,6 +18,7 @@ import dev.mart.engine.vector.VectorBuilder;
 import dev.mart.server.cluster.Transaction;
 import dev.mart.server.copy.CopyFormat;
 import dev.mart.server.copy.CopyLoader;
+import dev.mart.server.copy.CopySource;
 import dev.mart.server.copy.CopyTarget;
 import dev.mart.server.copy.CopyWriter;
 import dev.mart.server.settings.SessionSettings;
@@ -33,8 +35,10 @@ final class DataCommands {
     private final SchemaCommands schema;
     private final SessionSettings settings;
     private final Client client;
+    private final Notices notices;
 
-    DataCommands(Queries queries, SchemaCommands schema, SessionSettings settings, Client client) {
+    DataCommands(Queries queries, SchemaCommands schema, SessionSettings settings, Client client, Notices notices) {
+        this.notices = notices;
         this.queries = queries;
         this.schema = schema;
         this.settings = settings;
@@ -50,6 +54,14 @@ final class DataCommands {
     }
 
     /// Returns the tag.
+    String modify(Command.Modify command, Run run) {
+        try (Modifier modifier = new Modifier(command, run)) {
+            queries.plan(command.rows(), run).run(modifier);
+            return modifier.endStatement();
+        }
+    }
+
+    /// Returns the tag.
     String createTableAs(Command.CreateTableAs command, Run run) {
         if (!schema.createTable(command.create(), run) || !command.withData()) {
             return "CREATE TABLE AS";
@@ -59,12 +71,30 @@ final class DataCommands {
 
     long copyFrom(Command.CopyFrom copy, Run run) {
         CopyLoader loader = new CopyLoader(copy, settings.get(Settings.TIME_ZONE), run.cancellation());
+        if (copy.label() != null && !run.transaction().claimLabel(copy.table(), copy.label())) {
+            return skip(copy, copy.label(), run);
+        }
         Appender appender = new Appender(copy.table(), run.transaction());
         loader.load(
                 client.copyIn(copy.columns().size(), run.cancellation()),
                 run.transaction().memory(),
                 appender::accept);
         return appender.endStatement();
+    }
+
+    /// The notice goes first, so that a client which looks can end the COPY without sending anything.
+    private long skip(Command.CopyFrom copy, String label, Run run) {
+        notices.notice(SqlError.of(
+                SqlState.DUPLICATE_OBJECT,
+                "label \"%s\" is already loaded into \"%s\", skipping",
+                label,
+                copy.table().name()));
+        notices.deliver();
+        CopySource source = client.copyIn(copy.columns().size(), run.cancellation());
+        while (source.next() != null) {
+            run.cancellation().check();
+        }
+        return 0;
     }
 
     long copyTo(Command.CopyTo copy, Run run) {
@@ -83,6 +113,7 @@ final class DataCommands {
             case Command.Query(PlanNode plan) ->
                 explain.analyze() ? queries.analyze(plan, run, _ -> true) : queries.explain(plan, run);
             case Command.Insert insert -> explainInsert(insert, explain.analyze(), run);
+            case Command.Modify modify -> explainModify(modify, explain.analyze(), run);
             case Command.CreateTableAs(Command.CreateTable create, PlanNode rows, boolean withData) ->
                 explainInsert(
                         new Command.Insert(create.table(), rows),
@@ -101,6 +132,24 @@ final class DataCommands {
             appender.endStatement();
         } else {
             lines.addAll(queries.explain(insert.rows(), run));
+        }
+        return lines;
+    }
+
+    private List<String> explainModify(Command.Modify command, boolean analyze, Run run) {
+        String verb = switch (command.kind()) {
+            case DELETE -> "Delete from ";
+            case UPDATE -> "Update ";
+            case MERGE, INSERT -> "Merge into ";
+        };
+        List<String> lines = new ArrayList<>(List.of(verb + command.table().qualifiedName()));
+        if (analyze) {
+            try (Modifier modifier = new Modifier(command, run)) {
+                lines.addAll(queries.analyze(command.rows(), run, modifier));
+                modifier.endStatement();
+            }
+        } else {
+            lines.addAll(queries.explain(command.rows(), run));
         }
         return lines;
     }

@@ -16,7 +16,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/// A statement with its parameters' values, and how far it has run. It reads the catalog as of its first execution.
+/// A statement with its parameters' values, and how far it has run. It reads the catalog as of its first execution,
+/// once it has its locks.
 public final class Portal implements AutoCloseable {
     public static final long ALL_ROWS = Long.MAX_VALUE;
 
@@ -108,6 +109,15 @@ public final class Portal implements AutoCloseable {
         Snapshot opened = block.transaction().snapshot();
         snapshot = opened;
         Command command = prepared.bind(opened.catalog(), context);
+        while (commands.lock(command, cancellation)) {
+            Object definitions = opened.catalog().definitions();
+            opened.close();
+            opened = block.transaction().snapshot();
+            snapshot = opened;
+            if (!opened.catalog().definitions().equals(definitions)) {
+                command = prepared.bind(opened.catalog(), context);
+            }
+        }
         if (parameters.size() < prepared.parameterTypes().size()) {
             throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", parameters.size() + 1);
         }

@@ -67,6 +67,10 @@ public final class Prepared {
         return statement == null;
     }
 
+    boolean mendsTransaction() {
+        return statement != null && statement.mendsTransaction();
+    }
+
     boolean endsTransaction() {
         return statement != null && statement.endsTransaction();
     }
@@ -100,6 +104,8 @@ public final class Prepared {
     /// Other commands are rare, and those that create something need a fresh id each time.
     private static boolean isReusable(BoundStatement bound) {
         return bound.reusable()
-                && (bound.command() instanceof Command.Query || bound.command() instanceof Command.Insert);
+                && (bound.command() instanceof Command.Query
+                        || bound.command() instanceof Command.Insert
+                        || bound.command() instanceof Command.Modify);
     }
 }

@@ -109,7 +109,8 @@ public final class Session implements AutoCloseable {
         block.endImplicit();
     }
 
-    /// Rolls the transaction back. If BEGIN opened it, only COMMIT and ROLLBACK are taken from now on.
+    /// Rolls the transaction back, as far as its last savepoint. If BEGIN opened it, only COMMIT and ROLLBACK are taken
+    /// from now on.
     public void fail() {
         block.fail();
     }
@@ -158,7 +159,7 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         try {
-            block.fail();
+            block.abort();
         } finally {
             sessions.closed(this);
         }

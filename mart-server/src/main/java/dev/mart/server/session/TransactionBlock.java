@@ -1,11 +1,14 @@
 package dev.mart.server.session;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.cluster.Transaction;
 import dev.mart.server.settings.SessionSettings;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,10 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /// Moves a session through PostgreSQL's transaction states. A transaction's settings and portals end with it.
 final class TransactionBlock {
+    private static final int MAX_SAVEPOINTS = 100_000;
+
+    /// The `portals` are those that were open, which outlive a rollback to it.
+    private record Savepoint(
+            String name, Transaction.Savepoint data, SessionSettings.Saved settings, Set<Portal> portals) {}
+
     private final Database database;
     private final SessionSettings settings;
     private final Notices notices;
     private final Set<Portal> portals = new HashSet<>();
+    private final List<Savepoint> savepoints = new ArrayList<>();
     private TransactionStatus status = TransactionStatus.IDLE;
     private @Nullable Transaction transaction;
     private Instant startTime = Instant.EPOCH;
@@ -43,7 +53,10 @@ final class TransactionBlock {
             status = TransactionStatus.IMPLICIT;
             startTime = Instant.now();
             settings.beginTransaction();
-        } else if (status == TransactionStatus.FAILED && !statement.endsTransaction() && !statement.isEmpty()) {
+        } else if (status == TransactionStatus.FAILED
+                && !statement.endsTransaction()
+                && !statement.mendsTransaction()
+                && !statement.isEmpty()) {
             throw SqlError.of(
                     SqlState.IN_FAILED_SQL_TRANSACTION,
                     "current transaction is aborted, commands ignored until end of transaction block");
@@ -106,13 +119,72 @@ final class TransactionBlock {
         }
     }
 
+    void savepoint(String name) {
+        requireBlock("SAVEPOINT");
+        if (savepoints.size() >= MAX_SAVEPOINTS) {
+            throw SqlError.of(
+                            SqlState.PROGRAM_LIMIT_EXCEEDED,
+                            "a transaction cannot have more than %d savepoints",
+                            MAX_SAVEPOINTS)
+                    .hint("RELEASE those that are no longer needed.");
+        }
+        savepoints.add(new Savepoint(name, transaction().savepoint(), settings.save(), Set.copyOf(portals)));
+    }
+
+    void release(String name) {
+        savepoints.subList(find(name, "RELEASE SAVEPOINT"), savepoints.size()).clear();
+    }
+
+    void rollBackTo(String name) {
+        savepoints
+                .subList(find(name, "ROLLBACK TO SAVEPOINT") + 1, savepoints.size())
+                .clear();
+        rollBackToLastSavepoint();
+        status = TransactionStatus.IN_BLOCK;
+    }
+
+    /// What came before the last savepoint is kept, in case the client rolls back to there.
     void fail() {
+        if (savepoints.isEmpty()) {
+            abort();
+        } else {
+            status = TransactionStatus.FAILED;
+            rollBackToLastSavepoint();
+        }
+    }
+
+    void abort() {
         boolean inBlock = status == TransactionStatus.IN_BLOCK || status == TransactionStatus.FAILED;
         end(false);
         status = inBlock ? TransactionStatus.FAILED : TransactionStatus.IDLE;
     }
 
+    private void rollBackToLastSavepoint() {
+        Savepoint savepoint = savepoints.getLast();
+        Sets.difference(portals, savepoint.portals()).immutableCopy().forEach(Portal::close);
+        settings.restore(savepoint.settings());
+        transaction().rollBackTo(savepoint.data());
+    }
+
+    /// The place of the newest savepoint with this name.
+    private int find(String name, String statement) {
+        requireBlock(statement);
+        int place = Lists.transform(savepoints, Savepoint::name).lastIndexOf(name);
+        if (place < 0) {
+            throw SqlError.of(SqlState.INVALID_SAVEPOINT_SPECIFICATION, "savepoint \"%s\" does not exist", name);
+        }
+        return place;
+    }
+
+    private void requireBlock(String statement) {
+        if (status == TransactionStatus.IMPLICIT) {
+            throw SqlError.of(
+                    SqlState.NO_ACTIVE_SQL_TRANSACTION, "%s can only be used in transaction blocks", statement);
+        }
+    }
+
     private void end(boolean commit) {
+        savepoints.clear();
         Transaction ending = transaction;
         transaction = null;
         status = TransactionStatus.IDLE;

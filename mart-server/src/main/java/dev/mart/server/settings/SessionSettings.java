@@ -17,6 +17,17 @@ public final class SessionSettings {
     private Map<Setting<?>, Parsed<?>> committed = Map.of();
     private Map<Setting<?>, Parsed<?>> current = Map.of();
 
+    /// The values at a savepoint.
+    public static final class Saved {
+        private final Map<Setting<?>, Parsed<?>> local;
+        private final Map<Setting<?>, Parsed<?>> current;
+
+        private Saved(SessionSettings settings) {
+            local = Map.copyOf(settings.local);
+            current = settings.current;
+        }
+    }
+
     public SessionSettings(ClusterSettings cluster, String user, Map<String, String> given) {
         this.cluster = cluster;
         given.forEach((name, text) -> {
@@ -64,6 +75,16 @@ public final class SessionSettings {
 
     public void beginTransaction() {
         Settings.TRANSACTION_DEFAULTS.forEach((setting, source) -> local.put(setting, resolve(source)));
+    }
+
+    public Saved save() {
+        return new Saved(this);
+    }
+
+    public void restore(Saved saved) {
+        current = saved.current;
+        local.clear();
+        local.putAll(saved.local);
     }
 
     public void endTransaction(boolean commit) {

@@ -8,6 +8,7 @@ import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.ParameterTypes;
 import dev.mart.server.sql.query.QueryBinder;
+import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,9 +48,13 @@ public final class Binder {
             case SqlStatement.Direct direct -> direct.command();
             case SqlStatement.Select select ->
                 new Command.Query(new QueryBinder(binding).bind(select.query()).plan());
-            case SqlStatement.Insert insert -> new WriteBinder(binding).insert(insert);
+            case SqlStatement.RowChange change -> change(change, new QueryBinder(binding));
+            case SqlStatement.With(Query.With tables, SqlStatement.RowChange change) ->
+                change(change, new QueryBinder(binding).under(tables));
+            case SqlStatement.Truncate truncate ->
+                new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
             case SqlStatement.Explain explain -> explain(explain);
-            case SqlStatement.CopyTable copy -> new WriteBinder(binding).copy(copy);
+            case SqlStatement.CopyTable copy -> new WriteBinder(binding, new QueryBinder(binding)).copy(copy);
             case SqlStatement.CopyQuery copy ->
                 new Command.CopyTo(new QueryBinder(binding).bind(copy.query()).plan(), copy.options());
             case SqlStatement.CreateTable create -> new TableBinder(binding).create(create);
@@ -61,6 +66,16 @@ public final class Binder {
                 yield new Command.Analyze();
             }
             case SqlStatement.Drop drop -> new SchemaBinder(binding).drop(drop);
+        };
+    }
+
+    private Command change(SqlStatement.RowChange change, QueryBinder queries) {
+        return switch (change) {
+            case SqlStatement.Insert insert -> new WriteBinder(binding, queries).insert(insert);
+            case SqlStatement.Upsert upsert -> new ModifyBinder(binding, queries).upsert(upsert);
+            case SqlStatement.Delete delete -> new ModifyBinder(binding, queries).delete(delete);
+            case SqlStatement.Update update -> new ModifyBinder(binding, queries).update(update);
+            case SqlStatement.Merge merge -> new ModifyBinder(binding, queries).merge(merge);
         };
     }
 
@@ -83,8 +98,10 @@ public final class Binder {
         Command command = bind(explain.statement());
         if (!(command instanceof Command.Query
                 || command instanceof Command.Insert
+                || command instanceof Command.Modify
                 || command instanceof Command.CreateTableAs)) {
-            throw SqlError.of(SqlState.SYNTAX_ERROR, "only a query, INSERT or CREATE TABLE AS can be explained");
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR, "only a query, a change of rows or CREATE TABLE AS can be explained");
         }
         return new Command.Explain(command, analyze);
     }

@@ -16,7 +16,40 @@ public sealed interface Command {
     /// `rows` has each of the table's columns, in order and of its type, with defaults filled in.
     record Insert(TableDefinition table, PlanNode rows) implements Command {}
 
-    /// `command` is a [Query], an [Insert] or a [CreateTableAs]. With `analyze` it is also run.
+    /// A statement that may delete rows. Each of `rows` has an [Action]'s code and the id of the row to delete; then
+    /// that
+    /// row's primary key, if the statement `changesKeys`; then the row to insert, unless it inserts none.
+    record Modify(Kind kind, TableDefinition table, PlanNode rows, boolean changesKeys) implements Command {
+        public enum Kind {
+            DELETE,
+            UPDATE,
+            MERGE,
+            /// With ON CONFLICT.
+            INSERT
+        }
+
+        public enum Action {
+            INSERT(0),
+            UPDATE(1),
+            DELETE(2),
+            /// The row repeats the key of another that ON CONFLICT DO UPDATE inserts.
+            REFUSE(3);
+
+            private final int code;
+
+            Action(int code) {
+                this.code = code;
+            }
+
+            public int code() {
+                return code;
+            }
+        }
+    }
+
+    record Truncate(List<TableDefinition> tables) implements Command {}
+
+    /// `command` is a [Query], an [Insert], a [Modify] or a [CreateTableAs]. With `analyze` it is also run.
     record Explain(Command command, boolean analyze) implements Command {}
 
     /// The definition has a fresh id. Whether its name is taken is found out when the command runs.
@@ -39,8 +72,13 @@ public sealed interface Command {
 
     /// COPY FROM STDIN. `columns` has the table's ordinal for each field of the input; the other columns take
     /// their `defaults`, of which there is one for each column of the table. Options of the old syntax have their
-    /// new names, so `CSV` is `format` with the value `csv`.
-    record CopyFrom(TableDefinition table, List<Integer> columns, List<Expression> defaults, List<Option> options)
+    /// new names, so `CSV` is `format` with the value `csv`. LABEL is not among them.
+    record CopyFrom(
+            TableDefinition table,
+            List<Integer> columns,
+            List<Expression> defaults,
+            List<Option> options,
+            @Nullable String label)
             implements Command {}
 
     /// COPY TO STDOUT, with options as for [CopyFrom].
@@ -53,6 +91,12 @@ public sealed interface Command {
     record Commit() implements Command {}
 
     record Rollback() implements Command {}
+
+    record Savepoint(String name) implements Command {}
+
+    record Release(String savepoint) implements Command {}
+
+    record RollbackTo(String savepoint) implements Command {}
 
     /// A setting with no values goes back to its default. SET TIME ZONE sets `timezone`; SET TRANSACTION sets
     /// what [Begin] does, and SET SESSION CHARACTERISTICS the same names after `default_`.

@@ -1,5 +1,8 @@
 package dev.mart.server.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
@@ -25,29 +28,48 @@ import dev.mart.server.sql.syntax.Term;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Binds INSERT, and COPY of a table.
+/// Binds INSERT, TRUNCATE, and COPY of a table.
 final class WriteBinder {
     private final Binding binding;
     private final ColumnDefaults defaults;
 
-    WriteBinder(Binding binding) {
+    private final QueryBinder queries;
+
+    WriteBinder(Binding binding, QueryBinder queries) {
+        this.queries = queries;
         this.binding = binding;
         defaults = new ColumnDefaults(binding);
     }
 
-    Command insert(SqlStatement.Insert insert) {
-        if (!(binding.searchPath().require(insert.table()) instanceof Table target)) {
-            throw SqlError.unsupported("INSERT into a view").at(insert.table().position());
+    /// The table that `statement` writes to.
+    TableDefinition table(DottedName name, String statement) {
+        if (!(binding.searchPath().require(name) instanceof Table target)) {
+            throw SqlError.unsupported(statement + " a view").at(name.position());
         }
-        TableDefinition table = target.definition();
+        return target.definition();
+    }
+
+    /// A whole row of the table, from `values` for the `columns`, or for its first if none is named.
+    List<Expression> row(TableDefinition table, List<Name> columns, List<Term> values, Function<Term, Operand> binder) {
+        List<Integer> targets = ordinals(table, columns);
+        checkWidth(columns, targets, Lists.transform(values, Term::start));
+        return complete(table, targets, operands(values, binder));
+    }
+
+    Command.Insert insert(SqlStatement.Insert insert) {
+        TableDefinition table = table(insert.table(), "INSERT into");
         List<Integer> targets = ordinals(table, insert.columns());
         List<Column> columns =
                 table.columns().stream().map(ColumnDefinition::column).toList();
-        QueryBinder queries = new QueryBinder(binding).under(insert.with());
+
         Query query = insert.rows();
         if (query == null) {
             return new Command.Insert(table, new Values(columns, List.of(complete(table, List.of(), List.of()))));
@@ -55,30 +77,36 @@ final class WriteBinder {
         if (query.isBare() && query.body() instanceof Query.Values values) {
             QueryBinder.checkRowLengths(values);
             checkWidth(
-                    insert,
+                    insert.columns(),
                     targets,
                     values.rows().getFirst().stream().map(Term::start).toList());
             List<List<Expression>> rows = values.rows().stream()
-                    .map(row -> complete(
-                            table,
-                            targets,
-                            Lists.transform(
-                                    row,
-                                    term -> term instanceof Term.Default
-                                            ? Optional.empty()
-                                            : Optional.of(queries.value(term)))))
+                    .map(row -> complete(table, targets, operands(row, queries::value)))
                     .toList();
             return new Command.Insert(table, new Values(columns, rows));
         }
         BoundQuery rows = queries.bind(query);
         checkWidth(
-                insert, targets, rows.columns().stream().map(Operand::position).toList());
+                insert.columns(),
+                targets,
+                rows.columns().stream().map(Operand::position).toList());
         List<Expression> values = complete(
                 table, targets, rows.columns().stream().map(Optional::of).toList());
         return new Command.Insert(
                 table,
                 new Project(
                         rows.plan(), values, columns.stream().map(Column::name).toList()));
+    }
+
+    Command truncate(SqlStatement.Truncate truncate) {
+        Set<TableDefinition> tables = new LinkedHashSet<>();
+        for (DottedName name : truncate.tables()) {
+            if (!(binding.searchPath().require(new DottedName(name.parts(), 0)) instanceof Table table)) {
+                throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a table", name.last());
+            }
+            tables.add(table.definition());
+        }
+        return new Command.Truncate(List.copyOf(tables));
     }
 
     Command copy(SqlStatement.CopyTable copy) {
@@ -95,8 +123,14 @@ final class WriteBinder {
         TableDefinition table = target.definition();
         List<Integer> ordinals = ordinals(table, copy.columns());
         if (copy.inward()) {
+            Map<Boolean, List<Command.Option>> options = copy.options().stream()
+                    .collect(Collectors.partitioningBy(option -> option.name().equals("label")));
             return new Command.CopyFrom(
-                    table, ordinals, table.columns().stream().map(defaults::of).toList(), copy.options());
+                    table,
+                    ordinals,
+                    table.columns().stream().map(defaults::of).toList(),
+                    requireNonNull(options.get(false)),
+                    label(requireNonNull(options.get(true))));
         }
         List<Expression> values = ordinals.stream()
                 .<Expression>map(i -> new ColumnRef(i, table.columns().get(i).type()))
@@ -119,37 +153,57 @@ final class WriteBinder {
         return List.of(row);
     }
 
+    private static @Nullable String label(List<Command.Option> given) {
+        if (given.size() > 1) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "conflicting or redundant options");
+        }
+        if (given.size() == 1 && given.getFirst().values().size() != 1) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "label requires a parameter");
+        }
+        return given.isEmpty() ? null : given.getFirst().values().getFirst();
+    }
+
+    /// Empty for DEFAULT.
+    private static List<Optional<Operand>> operands(List<Term> values, Function<Term, Operand> binder) {
+        return Lists.transform(
+                values, term -> term instanceof Term.Default ? Optional.empty() : Optional.of(binder.apply(term)));
+    }
+
     /// `positions` has one for each value in a row.
-    private static void checkWidth(SqlStatement.Insert insert, List<Integer> targets, List<Integer> positions) {
+    private static void checkWidth(List<Name> columns, List<Integer> targets, List<Integer> positions) {
         if (positions.size() > targets.size()) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "INSERT has more expressions than target columns")
                     .at(positions.get(targets.size()));
         }
-        if (positions.size() < insert.columns().size()) {
+        if (positions.size() < columns.size()) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "INSERT has more target columns than expressions")
-                    .at(insert.columns().get(positions.size()).position());
+                    .at(columns.get(positions.size()).position());
         }
     }
 
     /// The places of the named columns, or of all if none is named.
     private static List<Integer> ordinals(TableDefinition table, List<Name> written) {
-        List<String> names =
-                table.columns().stream().map(ColumnDefinition::name).toList();
         Set<Integer> ordinals = new LinkedHashSet<>();
         for (Name name : written) {
-            int ordinal = names.indexOf(name.text());
-            if (ordinal < 0) {
-                throw SqlError.of(
-                                SqlState.UNDEFINED_COLUMN,
-                                "column \"%s\" of relation \"%s\" does not exist",
-                                name.text(),
-                                table.name())
-                        .at(name.position());
-            }
-            if (!ordinals.add(ordinal)) {
+            if (!ordinals.add(ordinal(table, name))) {
                 throw TableBinder.duplicateColumn(name.text()).at(name.position());
             }
         }
-        return written.isEmpty() ? IntStream.range(0, names.size()).boxed().toList() : List.copyOf(ordinals);
+        return written.isEmpty()
+                ? IntStream.range(0, table.columns().size()).boxed().toList()
+                : List.copyOf(ordinals);
+    }
+
+    static int ordinal(TableDefinition table, Name name) {
+        int ordinal = Iterables.indexOf(table.columns(), column -> column.name().equals(name.text()));
+        if (ordinal < 0) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"%s\" of relation \"%s\" does not exist",
+                            name.text(),
+                            table.name())
+                    .at(name.position());
+        }
+        return ordinal;
     }
 }

@@ -1,5 +1,6 @@
 package dev.mart.server.write;
 
+import com.google.common.collect.Lists;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.error.SqlError;
@@ -11,28 +12,46 @@ import dev.mart.server.leader.Term;
 import dev.mart.server.leader.Waiting;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
-/// Merges the small parts that many small commits leave, in the background.
+/// Merges the small parts that many small commits leave, and rewrites those that have lost many rows, in the
+/// background. It commits under the table's lock, so that rows stay in their places for a transaction that deletes.
 public final class Compactor {
     /// From this many parts on, a table's writers wait for its compaction.
     private static final int CROWDED_PARTS = 256;
+
     private static final Duration MAX_WRITER_DELAY = Duration.ofSeconds(10);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(2);
 
     private final Term term;
+    private final TableLocks locks;
     private final Cancellation cancellation;
+    private final Merging merging;
 
-    public Compactor(Term term, Cancellation cancellation) {
+    /// The tables whose locks it last waited for in vain.
+    private final Set<UUID> blocked = ConcurrentHashMap.newKeySet();
+
+    public Compactor(Term term, TableLocks locks, Cancellation cancellation) {
         this.term = term;
+        this.locks = locks;
         this.cancellation = cancellation;
+        merging = new Merging(term, term.memory(), cancellation);
     }
 
-    /// Makes one merge in each table that needs it. One that fails does not hold up the others.
+    /// Compacts each table that needs it a little. One that fails does not hold up the others.
     public void compact() {
+        List<Table> tables = term.state().catalog().tables();
+        blocked.retainAll(Lists.transform(tables, Table::id));
         SqlError failure = null;
-        for (Table table : term.state().catalog().tables()) {
-            try (Retention.Pin pin = term.retention().pin()) {
-                pin.state().catalog().table(table.id()).ifPresent(this::compact);
+        for (Table table : tables) {
+            try {
+                // Once for its rows and once for its bitmaps, which a stream of updates makes equally fast.
+                compact(table.id(), Merging::choose);
+                compact(table.id(), Merging::chooseBitmaps);
             } catch (SqlError e) {
                 failure = e.state() == SqlState.SERIALIZATION_FAILURE ? failure : e;
             }
@@ -42,30 +61,69 @@ public final class Compactor {
         }
     }
 
-    private void compact(Table table) {
-        List<Part> inputs = Merging.choose(table.parts());
-        if (!inputs.isEmpty()) {
-            try (WrittenPart merged = Merging.merge(term, table.definition(), inputs, term.memory(), cancellation)) {
-                WrittenPart.commit(
-                        term,
-                        List.of(merged),
-                        List.of(new Change.MergeParts(table.definition(), inputs, merged.part())));
+    /// Holds a writer up while its table has many parts that compaction has yet to merge, and can. The writer must not
+    /// have the table's lock yet.
+    public void awaitRoom(UUID table, Cancellation writer) {
+        Waiting.until(
+                () -> {
+                    writer.check();
+                    return blocked.contains(table)
+                            || term.state()
+                                    .catalog()
+                                    .table(table)
+                                    .filter(current -> current.parts().size() >= CROWDED_PARTS
+                                            && !Merging.chooseSmall(current).isEmpty())
+                                    .isEmpty();
+                },
+                MAX_WRITER_DELAY);
+    }
+
+    /// If rows of the inputs are deleted meanwhile, it starts again with the lock held throughout, so that a stream of
+    /// updates cannot starve it.
+    private void compact(UUID table, Function<Table, List<Part>> choice) {
+        try {
+            attempt(table, choice, blocked.contains(table));
+        } catch (SqlError e) {
+            if (e.state() != SqlState.SERIALIZATION_FAILURE) {
+                throw e;
+            }
+            attempt(table, choice, true);
+        }
+    }
+
+    private void attempt(UUID id, Function<Table, List<Part>> choice, boolean lockFirst) {
+        Optional<Table> due = term.state()
+                .catalog()
+                .table(id)
+                .filter(table -> !choice.apply(table).isEmpty());
+        try (TableLocks.Holder holder = locks.newHolder()) {
+            if (due.isEmpty() || (lockFirst && !lock(holder, due.get()))) {
+                return;
+            }
+            try (Retention.Pin pin = term.retention().pin()) {
+                pin.state().catalog().table(id).ifPresent(table -> merge(table, choice.apply(table), holder));
             }
         }
     }
 
-    /// Holds a writer up while its table has many parts that compaction has yet to merge.
-    static void awaitRoom(Term term, UUID table, Cancellation cancellation) {
-        Waiting.until(
-                () -> {
-                    cancellation.check();
-                    List<Part> parts = term.state()
-                            .catalog()
-                            .table(table)
-                            .map(Table::parts)
-                            .orElse(List.of());
-                    return parts.size() < CROWDED_PARTS || Merging.choose(parts).isEmpty();
-                },
-                MAX_WRITER_DELAY);
+    private void merge(Table table, List<Part> inputs, TableLocks.Holder holder) {
+        if (!inputs.isEmpty()) {
+            Set<UUID> existing = Set.copyOf(Lists.transform(table.parts(), Part::id));
+            try (WrittenPart merged = merging.merge(table, inputs, existing::contains)) {
+                if (lock(holder, table)) {
+                    WrittenPart.commit(
+                            term, List.of(merged), List.of(new Change.MergeParts(table, inputs, merged.part())));
+                }
+            }
+        }
+    }
+
+    private boolean lock(TableLocks.Holder holder, Table table) {
+        // One that was blocked before only looks, so that a long transaction does not hold up the other tables.
+        Duration timeout = blocked.contains(table.id()) ? LOCK_TIMEOUT.dividedBy(10) : LOCK_TIMEOUT;
+        boolean locked =
+                holder.tryLock(table.id(), table.qualifiedName(), TableLocks.Mode.CHANGE, cancellation, timeout);
+        var _ = locked ? blocked.remove(table.id()) : blocked.add(table.id());
+        return locked;
     }
 }

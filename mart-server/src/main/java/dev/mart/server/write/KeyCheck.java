@@ -1,18 +1,19 @@
 package dev.mart.server.write;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.engine.flow.Cancellation;
-import dev.mart.engine.key.KeyTable;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.vector.Batch;
 import dev.mart.server.leader.Term;
-import java.util.BitSet;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Enforces a primary key for a transaction that holds the table's lock. Each new key is checked at once against an
-/// index of all the table's keys, until a fact table outgrows that: [StoredKeys] then checks each statement's.
+/// Enforces a primary key for a transaction that holds the table's lock. Each new key is checked against an index of
+/// all the table's keys, until a fact table outgrows that: [StoredKeys] then checks each statement's.
 final class KeyCheck implements AutoCloseable {
     private static final int MAX_INDEXED_FACT_ROWS = 1 << 20;
 
@@ -20,66 +21,112 @@ final class KeyCheck implements AutoCloseable {
     private final KeyIndexes indexes;
     private final MemoryBudget memory;
     private final StoredKeys unchecked;
-    private @Nullable KeyTable index;
+    private @Nullable KeyCounts index;
 
-    KeyCheck(Term term, Table committed, KeyIndexes indexes, MemoryBudget memory, Cancellation cancellation) {
-        table = committed.definition();
+    /// Whether the index may differ from the committed keys.
+    private boolean uncommitted;
+
+    /// `current` has the transaction's own changes so far, of which there are some if `changed`.
+    KeyCheck(
+            Term term,
+            Table current,
+            boolean changed,
+            KeyIndexes indexes,
+            MemoryBudget memory,
+            Cancellation cancellation) {
+        table = current.definition();
         this.indexes = indexes;
         this.memory = memory.child();
         unchecked = new StoredKeys(term, cancellation);
-        if (table.dimension() || committed.rows() < MAX_INDEXED_FACT_ROWS) {
-            index = indexes.take(committed).orElseGet(() -> KeyTable.ofTypes(table.types(table.primaryKey())));
-            if (index.size() < committed.rows()) {
+        index = indexes.take(table).orElse(null);
+        long rows = current.rows();
+        checkState(index == null || index.rows() == rows, "the index of %s is out of step with its rows", table.name());
+        if (index == null && (table.dimension() || rows < MAX_INDEXED_FACT_ROWS)) {
+            index = new KeyCounts(table.types(table.primaryKey()));
+            if (rows > 0) {
                 TableReader.run(
-                        term, committed, TableReader.scan(table, table.primaryKey()), cancellation, this::addToIndex);
+                        term,
+                        current,
+                        TableReader.scan(table, table.primaryKey()),
+                        cancellation,
+                        keys -> update(known -> known.add(keys)));
             }
+        }
+        uncommitted = changed;
+    }
+
+    /// Sees the key columns of rows that are about to be appended. Many threads may call it at once.
+    synchronized void add(Batch keys) {
+        if (index == null) {
+            unchecked.add(keys);
+            return;
+        }
+        KeyCounts known = index;
+        index = null; // An insert that fails may leave it in pieces.
+        int taken = known.addNew(keys);
+        uncommitted |= taken != 0;
+        keep(known);
+        if (taken >= 0) {
+            throw Constraints.duplicateKey(table, keys.row(taken)).causedBy(new RefusedRow(taken));
         }
     }
 
-    /// Sees the key columns of rows that are about to be written. Many threads may call it at once.
-    synchronized void check(Batch keys) {
+    /// As [#add], for a statement that may yet delete the rows that have these keys now.
+    synchronized void addForLater(Batch keys) {
         if (index == null) {
             unchecked.add(keys);
-        } else {
-            addToIndex(keys);
         }
+        update(known -> known.add(keys));
+    }
+
+    synchronized void remove(Batch keys) {
+        update(known -> known.remove(keys));
     }
 
     /// Follows a statement's last rows. `written` stores them, and gives the table with all that was written to it.
     synchronized void finishStatement(Supplier<Table> written) {
+        Batch repeated = index == null ? null : index.takeRepeated();
+        if (repeated != null && repeated.size() > 0) {
+            throw Constraints.duplicateKey(table, repeated.row(0));
+        }
         unchecked.check(written);
     }
 
-    private synchronized void addToIndex(Batch keys) {
-        KeyTable known = index;
-        if (known == null) {
-            return;
+    synchronized void committed() {
+        uncommitted = false;
+    }
+
+    private synchronized void update(Consumer<KeyCounts> change) {
+        KeyCounts known = index;
+        if (known != null) {
+            index = null;
+            uncommitted = true;
+            change.accept(known);
+            keep(known);
         }
-        int before = known.size();
-        index = null; // An insert that fails may leave it in pieces.
-        int[] ids = known.insert(keys);
+    }
+
+    /// Goes on with the index if there is room for it.
+    private void keep(KeyCounts known) {
         if (table.dimension()) {
             memory.resize(known.retainedBytes());
         }
         if (table.dimension() || (known.size() < MAX_INDEXED_FACT_ROWS && memory.tryResize(known.retainedBytes()))) {
             index = known;
-        } else {
-            memory.resize(0);
+            return;
         }
-        BitSet seen = new BitSet();
-        for (int row = 0; row < keys.size(); row++) {
-            if (ids[row] < before || seen.get(ids[row] - before)) {
-                throw Constraints.duplicateKey(table, keys.row(row)).causedBy(new RefusedRow(row));
-            }
-            seen.set(ids[row] - before);
+        memory.resize(0);
+        Batch repeated = known.takeRepeated();
+        if (repeated.size() > 0) {
+            unchecked.add(repeated);
         }
     }
 
     @Override
     public synchronized void close() {
         memory.close();
-        if (index != null) {
-            indexes.put(table.id(), index);
+        if (index != null && !uncommitted) {
+            indexes.put(table, index);
         }
     }
 }

@@ -3,30 +3,33 @@ package dev.mart.server.write;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
-import dev.mart.common.catalog.Table;
-import dev.mart.engine.key.KeyTable;
+import dev.mart.common.catalog.TableDefinition;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 
-/// Keeps the keys of the tables that were last written, so that a small write need not read them all again. Only
-/// the holder of a table's lock may use its index.
+/// Keeps the keys of the tables that were last written, so that a small write need not read them all again.
+///
+/// An index here has exactly its table's committed keys. Whoever is to change them holds the table's lock, takes the
+/// index out first, and only puts a changed one back once it has committed.
 public final class KeyIndexes {
     private static final int HEAP_SHARE = 32;
+    private static final int TOLERATED_DELETED_KEYS = 10_000;
 
-    private final Cache<UUID, KeyTable> idle = Caffeine.newBuilder()
+    private final Cache<UUID, KeyCounts> idle = Caffeine.newBuilder()
             .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_SHARE)
-            .<UUID, KeyTable>weigher((_, keys) -> Ints.saturatedCast(keys.retainedBytes()))
+            .<UUID, KeyCounts>weigher((_, keys) -> Ints.saturatedCast(keys.retainedBytes()))
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    /// Takes the index out, if it has just the committed keys. Rows are only ever added, each through the index, so it
-    /// has other keys exactly when it has more: those of a transaction that rolled back.
-    Optional<KeyTable> take(Table table) {
-        return Optional.ofNullable(idle.asMap().remove(table.id())).filter(keys -> keys.size() == table.rows());
+    Optional<KeyCounts> take(TableDefinition table) {
+        return Optional.ofNullable(idle.asMap().remove(table.storage().id()));
     }
 
-    void put(UUID table, KeyTable keys) {
-        idle.put(table, keys);
+    /// An index that is mostly deleted keys is not worth its memory.
+    void put(TableDefinition table, KeyCounts keys) {
+        if (keys.size() <= 2 * keys.rows() + TOLERATED_DELETED_KEYS) {
+            idle.put(table.storage().id(), keys);
+        }
     }
 }

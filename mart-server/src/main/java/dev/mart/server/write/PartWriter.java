@@ -4,25 +4,22 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
-import com.google.common.primitives.Longs;
-import dev.mart.common.catalog.ColumnStatistics;
-import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.catalog.TableDefinition;
-import dev.mart.common.message.SegmentData;
-import dev.mart.common.message.SegmentId;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
+import dev.mart.common.type.Value;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.key.Fragmenting;
 import dev.mart.engine.memory.MemoryBudget;
-import dev.mart.engine.segment.EncodedSegment;
-import dev.mart.engine.segment.Segments;
 import dev.mart.engine.sort.Sorting;
 import dev.mart.engine.statistics.StatisticsGatherer;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BatchBuilder;
+import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
 import dev.mart.server.leader.Term;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,38 +40,28 @@ final class PartWriter implements AutoCloseable {
     /// Fewer bytes of rows than this are encoded sooner than another thread would start.
     private static final long PARALLEL_BYTES = 1 << 20;
 
-    private final Term term;
     private final TableDefinition table;
     private final MemoryBudget memory;
-    private final UUID id;
+
     private final List<RowBuffer> buffers;
     private final AtomicLong bufferedBytes = new AtomicLong();
     /// The fragments that a table without FRAGMENT BY gives its segments to, one after another.
     private final Iterator<Integer> rotation;
 
-    // The encoded segments, guarded by this object's monitor.
-    private final Replication replication;
-    private final int[] segmentCounts;
-    private final long[] fragmentBytes;
-
-    private List<ColumnStatistics> statistics = List.of();
-    private long rows;
-    private boolean finished;
+    private final PartStream stream;
 
     PartWriter(Term term, TableDefinition table, MemoryBudget memory) {
-        this.term = term;
+
         this.table = table;
         this.memory = memory.child();
         Placement placement = term.state().placement();
-        segmentCounts = new int[table.dimension() ? 1 : placement.fragments()];
-        fragmentBytes = new long[segmentCounts.length];
+
         List<SqlType> types = table.types();
         buffers = Stream.generate(() -> new RowBuffer(types, bufferedBytes))
                 .limit(isKeyed() ? placement.fragments() : 1)
                 .toList();
         rotation = Iterators.cycle(table.dimension() || isKeyed() ? List.of(0) : takingTurns(placement));
-        replication = new Replication(term, table.dimension());
-        id = term.retention().newPart();
+        stream = new PartStream(term, table.dimension());
     }
 
     void append(Batch batch) {
@@ -84,17 +71,15 @@ final class PartWriter implements AutoCloseable {
             buffer(0, batch);
         }
         // When memory is short, the fullest buffer makes a smaller segment.
-        while (!memory.tryResize(bufferedBytes.get() + replication.heldBytes())) {
+        while (!memory.tryResize(bufferedBytes.get() + stream.heldBytes())) {
             int fullest = IntStream.range(0, buffers.size())
                     .boxed()
                     .max(Comparator.comparingLong(buffer -> buffers.get(buffer).bytes()))
                     .orElseThrow();
-            if (buffers.get(fullest).bytes() > replication.heldBytes()) {
+            if (buffers.get(fullest).bytes() > stream.heldBytes()) {
                 flush(fullest);
-            } else if (replication.heldBytes() > 0) {
-                synchronized (this) {
-                    replication.flush(false);
-                }
+            } else if (stream.heldBytes() > 0) {
+                stream.flush();
             } else {
                 break;
             }
@@ -110,14 +95,7 @@ final class PartWriter implements AutoCloseable {
                 flush(buffer);
             }
         });
-        synchronized (this) {
-            replication.flush(true);
-            finished = true;
-            return new WrittenPart(
-                    term,
-                    new Part(id, rows, Ints.asList(segmentCounts), Longs.asList(fragmentBytes), statistics),
-                    replication);
-        }
+        return stream.finish(List.of());
     }
 
     private boolean isKeyed() {
@@ -159,25 +137,26 @@ final class PartWriter implements AutoCloseable {
 
     private void encode(int buffer, BatchBuilder builder) {
         Batch batch = builder.build();
-        EncodedSegment segment =
-                Segments.encode(table.sortBy().isEmpty() ? batch : Sorting.sort(batch, table.sortBy()));
-        List<ColumnStatistics> measured = StatisticsGatherer.gather(batch);
-        synchronized (this) {
-            int fragment = isKeyed() ? buffer : rotation.next();
-            SegmentData data = new SegmentData(
-                    new SegmentId(id, fragment, segmentCounts[fragment]++), segment.header(), segment.blocks());
-            replication.add(data);
-            fragmentBytes[fragment] += data.bytes();
-            rows += batch.size();
-            statistics = ColumnStatistics.merge(statistics, measured);
-        }
+        Batch blocks = asBlocks(table.sortBy().isEmpty() ? batch : Sorting.sort(batch, table.sortBy()));
+        stream.add(isKeyed() ? buffer : nextFragment(), blocks, StatisticsGatherer.gather(blocks));
+    }
+
+    private synchronized int nextFragment() {
+        return rotation.next();
+    }
+
+    /// Fills the places of dropped columns.
+    private Batch asBlocks(Batch rows) {
+        List<Vector> blocks = new ArrayList<>(rows.columns());
+        table.storage()
+                .dropped()
+                .forEach(block -> blocks.add(block, FlatVector.repeat(Layout.LONG, Value.NULL, rows.size())));
+        return new Batch(blocks, rows.size());
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         memory.close();
-        if (!finished) {
-            term.retention().release(id);
-        }
+        stream.close();
     }
 }

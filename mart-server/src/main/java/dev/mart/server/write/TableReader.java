@@ -1,5 +1,6 @@
 package dev.mart.server.write;
 
+import com.google.common.primitives.Ints;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
@@ -9,6 +10,7 @@ import dev.mart.common.plan.Scan;
 import dev.mart.common.type.Column;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Rows;
 import dev.mart.server.leader.Term;
 import dev.mart.server.scheduler.Execution;
 import dev.mart.server.scheduler.Query;
@@ -28,6 +30,10 @@ final class TableReader {
                 .map(ordinal -> table.columns().get(ordinal).column())
                 .toList();
         return new Scan(table.id(), table.name(), table.dimension(), ordinals, columns);
+    }
+
+    static Scan scanAll(TableDefinition table) {
+        return scan(table, Ints.asList(Rows.range(0, table.columns().size())));
     }
 
     /// Runs `plan` where the table's rows are, and gives its result to `rows`.

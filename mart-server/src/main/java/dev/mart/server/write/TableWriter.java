@@ -1,8 +1,5 @@
 package dev.mart.server.write;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Table;
@@ -10,105 +7,97 @@ import dev.mart.common.catalog.TableDefinition;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.vector.Batch;
-import dev.mart.server.catalog.ClusterState;
-import dev.mart.server.leader.Retention;
 import dev.mart.server.leader.Term;
 import dev.mart.server.leader.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// All that one transaction writes to one table. Its rows make one part, unless the transaction reads the table in
-/// between: the rows so far must then be stored.
+/// between: the rows so far must then be stored. Each statement that deletes rows makes a part of bitmaps.
 public final class TableWriter implements AutoCloseable {
     /// How long a cluster that is just starting may take to get its first worker.
     private static final Duration FIRST_WORKER_TIMEOUT = Duration.ofSeconds(3);
 
+    /// What a transaction's writers share. Each part that they store is handed to `owner`, which must close it.
+    record Resources(
+            Term term,
+            KeyIndexes indexes,
+            MemoryBudget memory,
+            Cancellation cancellation,
+            Consumer<WrittenPart> owner) {}
+
+    private final Resources resources;
     private final Term term;
+    private final Table base;
     private final TableDefinition table;
-    private final MemoryBudget memory;
-    private final Cancellation cancellation;
-    /// With a primary key, the version whose keys the new ones are checked against.
-    private final Retention.@Nullable Pin pin;
-    private final @Nullable KeyCheck keys;
-    private final List<WrittenPart> stored = new ArrayList<>();
-    /// Parts that were merged into others, and which an open cursor may still be reading.
-    private final List<WrittenPart> superseded = new ArrayList<>();
+    private final List<WrittenPart> stored;
+    private @Nullable KeyCheck keys;
     private @Nullable PartWriter open;
 
-    /// If the table has a primary key, the transaction must hold its lock.
-    public TableWriter(
-            Term term, TableDefinition table, KeyIndexes indexes, MemoryBudget memory, Cancellation cancellation) {
-        this.term = term;
-        this.table = table;
-        this.memory = memory;
-        this.cancellation = cancellation;
-        if (!table.dimension()) {
-            Waiting.until(() -> term.state().requiredCopies() > 0, FIRST_WORKER_TIMEOUT);
-        }
-        pin = table.primaryKey().isEmpty() ? null : term.retention().pin();
-        try {
-            keys = pin == null
-                    ? null
-                    : new KeyCheck(term, new Table(table, committedParts(pin.state())), indexes, memory, cancellation);
-        } catch (RuntimeException e) {
-            requireNonNull(pin).close();
-            throw e;
-        }
-    }
-
-    /// Many threads may append at once.
-    public void append(Batch rows) {
-        Constraints.checkNotNull(table, rows);
-        if (keys != null) {
-            keys.check(rows.project(table.primaryKey()));
-        }
-        openPart().append(rows);
-    }
-
-    /// Makes the checks that need all of a statement's rows.
-    public void finishStatement() {
-        if (keys != null) {
-            keys.finishStatement(() -> withOwnRows(requireNonNull(pin).state()));
-        }
-    }
-
-    /// The table as of `state`, with all the rows appended so far.
-    public Table withOwnRows(ClusterState state) {
-        return new Table(
-                table,
-                Stream.concat(committedParts(state).stream(), store().stream().map(WrittenPart::part))
-                        .toList());
-    }
-
-    /// Stores what is left and returns the parts to commit, once the table has room for them.
-    public List<WrittenPart> prepareCommit() {
-        finishStatement();
-        List<WrittenPart> parts = store();
-        Compactor.awaitRoom(term, table.id(), cancellation);
-        return parts;
+    /// If the table has a primary key, the transaction must hold the lock that keeps `base` as it is.
+    ///
+    /// @param stored what the transaction wrote to the table before
+    TableWriter(Resources resources, Table base, List<WrittenPart> stored) {
+        this.resources = resources;
+        this.base = base;
+        this.stored = new ArrayList<>(stored);
+        term = resources.term();
+        table = base.definition();
     }
 
     public TableDefinition table() {
         return table;
     }
 
-    private List<Part> committedParts(ClusterState state) {
-        return state.catalog().table(table.id()).map(Table::parts).orElse(List.of());
-    }
-
-    private synchronized PartWriter openPart() {
-        if (open == null) {
-            open = new PartWriter(term, table, memory);
+    /// Many threads may append at once.
+    public void append(Batch rows) {
+        Constraints.checkNotNull(table, rows);
+        if (!table.primaryKey().isEmpty()) {
+            keys().add(rows.project(table.primaryKey()));
         }
-        return open;
+        appendChecked(rows);
     }
 
-    private synchronized List<WrittenPart> store() {
+    /// Begins a statement that reads `committed` with [#withOwnRows], and changes some of those rows.
+    public RowEditor edit(Table committed, boolean changesKeys) {
+        return new RowEditor(
+                this,
+                withOwnRows(committed),
+                changesKeys && !table.primaryKey().isEmpty() ? keys() : null,
+                resources.memory());
+    }
+
+    /// Makes the checks that need all of a statement's rows.
+    public void finishStatement() {
+        if (keys != null) {
+            keys.finishStatement(() -> withOwnRows(base));
+        }
+    }
+
+    /// The table with all that was written so far.
+    public Table withOwnRows(Table committed) {
+        return committed.withParts(
+                Stream.concat(committed.parts().stream(), store().stream().map(WrittenPart::part))
+                        .toList());
+    }
+
+    void appendChecked(Batch rows) {
+        openPart().append(rows);
+    }
+
+    synchronized void delete(DeletedRows rows) {
+        stored.add(owned(rows.write(term, table.dimension())));
+        mergeStored();
+    }
+
+    /// Stores the rows that are still in memory, and returns all the parts so far.
+    synchronized List<WrittenPart> store() {
         if (open != null) {
-            stored.add(open.finish(cancellation));
+            stored.add(owned(open.finish(resources.cancellation())));
             open.close();
             open = null;
             mergeStored();
@@ -116,25 +105,59 @@ public final class TableWriter implements AutoCloseable {
         return List.copyOf(stored);
     }
 
+    void committed() {
+        if (keys != null) {
+            keys.committed();
+        }
+    }
+
+    private synchronized KeyCheck keys() {
+        if (keys == null) {
+            Table current = withOwnRows(base);
+            keys = new KeyCheck(
+                    term,
+                    current,
+                    !stored.isEmpty(),
+                    resources.indexes(),
+                    resources.memory(),
+                    resources.cancellation());
+        }
+        return keys;
+    }
+
+    private synchronized PartWriter openPart() {
+        if (open == null) {
+            if (!table.dimension()) {
+                Waiting.until(() -> term.state().requiredCopies() > 0, FIRST_WORKER_TIMEOUT);
+            }
+            open = new PartWriter(term, table, resources.memory());
+        }
+        return open;
+    }
+
     /// Keeps a transaction that writes and reads in turn from making more parts than one commit can hold.
     private void mergeStored() {
-        List<Part> inputs = Merging.choose(Lists.transform(stored, WrittenPart::part));
+        Table own = new Table(table, Lists.transform(stored, WrittenPart::part));
+        List<Part> inputs = Merging.chooseSmall(own);
         if (!inputs.isEmpty()) {
-            List<WrittenPart> replaced = stored.stream()
-                    .filter(written -> inputs.contains(written.part()))
-                    .toList();
-            stored.add(stored.indexOf(replaced.getFirst()), Merging.merge(term, table, inputs, memory, cancellation));
-            stored.removeAll(replaced);
-            superseded.addAll(replaced);
+            WrittenPart merged = owned(
+                    new Merging(term, resources.memory(), resources.cancellation()).merge(own, inputs, _ -> true));
+            stored.add(own.parts().indexOf(inputs.getFirst()), merged);
+            stored.removeIf(written -> inputs.contains(written.part()));
         }
+    }
+
+    private WrittenPart owned(WrittenPart part) {
+        resources.owner().accept(part);
+        return part;
     }
 
     @Override
     public synchronized void close() {
-        try (pin;
-                keys;
-                PartWriter _ = open) {
-            Iterables.concat(stored, superseded).forEach(WrittenPart::close);
+        try (PartWriter _ = open) {
+            if (keys != null) {
+                keys.close();
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.mart.server.write;
 
+import com.google.common.collect.Lists;
+import dev.mart.common.catalog.Deletion;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.message.SegmentData;
 import dev.mart.common.message.SegmentId;
@@ -7,7 +9,9 @@ import dev.mart.server.catalog.Change;
 import dev.mart.server.leader.Term;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 
 /// A part whose segments are all stored, and which is yet to be committed. They are kept until it is closed.
 public final class WrittenPart implements AutoCloseable {
@@ -26,15 +30,19 @@ public final class WrittenPart implements AutoCloseable {
         this.replication = replication;
     }
 
-    /// Stores a part's segments again, under a new id.
-    public static WrittenPart copyOf(Term term, Part original, boolean dimension, SegmentReader reader)
+    /// Stores a part's segments again, under a new id. `newIds` has those of the parts before it.
+    public static WrittenPart copyOf(
+            Term term, Part original, boolean dimension, UnaryOperator<UUID> newIds, SegmentReader reader)
             throws IOException {
         Part part = new Part(
                 term.retention().newPart(),
                 original.rows(),
                 original.segmentCounts(),
                 original.fragmentBytes(),
-                original.statistics());
+                original.statistics(),
+                Lists.transform(
+                        original.deletions(),
+                        deletion -> new Deletion(newIds.apply(deletion.part()), deletion.rows())));
         Replication replication = new Replication(term, dimension);
         try {
             for (int fragment = 0; fragment < part.segmentCounts().size(); fragment++) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.io.Resources;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
+import dev.mart.common.catalog.Deletion;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Table;
@@ -86,6 +87,14 @@ class CatalogStoreTest {
     }
 
     @Test
+    void whatAZnodeLeavesOutIsEmpty() {
+        String json = new String(Znodes.encode(SALE), UTF_8).replaceFirst(",\"foreignKeys\".*", "}");
+        assertThat(json).doesNotContain("storage");
+        assertThat(Znodes.decode("table", json.getBytes(UTF_8), TableDefinition.class))
+                .isEqualTo(SALE);
+    }
+
+    @Test
     void znodeLayoutIsPinned() throws Exception {
         UUID worker = new UUID(0, 5);
         View view = new View(
@@ -101,7 +110,17 @@ class CatalogStoreTest {
                 new Change.CreateSchema("report"),
                 new Change.CreateTable(SALE),
                 new Change.CreateView(view, false),
-                new Change.AddPart(SALE, part));
+                new Change.AddPart(SALE, part),
+                new Change.AddPart(
+                        SALE,
+                        new Part(
+                                new UUID(0, 6),
+                                1,
+                                List.of(1, 0),
+                                List.of(9L, 0L),
+                                List.of(),
+                                List.of(new Deletion(part.id(), 2)))),
+                new Change.SetMark(SALE, Marks.ofLabel("monday"), null, "1700000000000"));
         ClusterState written = store.commit(state -> state.withUser("admin", "verifier")
                 .withSetting("join.grid.maxrow", "5")
                 .with(state.roster()
@@ -126,16 +145,19 @@ class CatalogStoreTest {
         List<Part> parts = parts(12);
         parts.forEach(part -> commit(store, new Change.AddPart(SALE, part)));
         List<Part> merged = parts(2);
-        commit(store, new Change.MergeParts(SALE, List.of(parts.get(3), parts.get(5)), merged.get(0)));
+        commit(
+                store,
+                new Change.MergeParts(new Table(SALE, parts), List.of(parts.get(3), parts.get(5)), merged.get(0)));
         store = takeOver(client);
         commit(
                 store,
-                new Change.MergeParts(SALE, parts.subList(0, 2), merged.get(1)),
+                new Change.MergeParts(new Table(SALE, parts), parts.subList(0, 2), merged.get(1)),
                 new Change.AddPart(SALE, parts(1).getFirst()));
 
-        List<Part> expected = Change.partsOf(store.state().catalog(), SALE);
+        List<Part> expected = Change.current(store.state().catalog(), SALE).parts();
         assertThat(expected).startsWith(merged.get(1), parts.get(2), merged.get(0), parts.get(4), parts.get(6));
-        assertThat(Change.partsOf(takeOver(client).state().catalog(), SALE)).isEqualTo(expected);
+        assertThat(Change.current(takeOver(client).state().catalog(), SALE).parts())
+                .isEqualTo(expected);
     }
 
     @Test

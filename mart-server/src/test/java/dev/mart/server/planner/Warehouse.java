@@ -65,11 +65,7 @@ final class Warehouse implements SessionContext {
     void load(String name, long rows) {
         Table table = catalog.table(QualifiedName.inPublic(name)).orElseThrow();
         Part part = new Part(
-                UUID.randomUUID(),
-                rows,
-                List.of(),
-                List.of(),
-                table.parts().getFirst().statistics());
+                UUID.randomUUID(), rows, List.of(), table.parts().getFirst().statistics());
         catalog = catalog.with(new Table(
                 table.definition(),
                 ImmutableList.<Part>builder().addAll(table.parts()).add(part).build()));
@@ -101,7 +97,7 @@ final class Warehouse implements SessionContext {
         List<ColumnStatistics> statistics = IntStream.of(distinct)
                 .mapToObj(count -> STATISTICS.computeIfAbsent(count, Warehouse::ofNumbersUpTo))
                 .toList();
-        return new Part(UUID.randomUUID(), rows, List.of(), List.of(), statistics);
+        return new Part(UUID.randomUUID(), rows, List.of(), statistics);
     }
 
     private static ColumnStatistics ofNumbersUpTo(int count) {

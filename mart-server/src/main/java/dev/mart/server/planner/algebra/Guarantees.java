@@ -43,7 +43,9 @@ public record Guarantees(Catalog catalog) {
             return expression instanceof Constant && !Conditions.isNull(expression);
         }
         if (node instanceof Scan scan) {
-            return definition(scan).columns().get(scan.ordinals().get(column)).notNull();
+            int ordinal = scan.ordinals().get(column);
+            return ordinal == definition(scan).rowIdOrdinal()
+                    || definition(scan).columns().get(ordinal).notNull();
         }
         return Origin.of(node, column).stream()
                 .anyMatch(origin -> isNotNull(origin.in(node), new ColumnRef(origin.column(), type)));

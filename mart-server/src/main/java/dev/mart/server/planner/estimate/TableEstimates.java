@@ -2,13 +2,14 @@ package dev.mart.server.planner.estimate;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.common.collect.Streams;
+import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 
 /// What the statistics of their parts say of whole tables. Each version of a table is worked out once.
@@ -26,15 +27,23 @@ final class TableEstimates {
     }
 
     private static Estimate measure(Table table) {
-        List<SqlType> types = table.definition().types();
-        List<ColumnStatistics> merged = table.parts().stream()
-                .map(Part::statistics)
-                .reduce(Collections.nCopies(types.size(), ColumnStatistics.EMPTY), ColumnStatistics::merge);
+        TableDefinition definition = table.definition();
+        List<Part> parts = table.rowParts();
+        // The statistics also cover the rows that have been deleted since.
+        double written =
+                Estimate.bounded((double) parts.stream().mapToLong(Part::rows).sum());
         double rows = Estimate.bounded((double) table.rows());
-        return new Estimate(
-                rows,
-                Streams.zip(types.stream(), merged.stream(), (type, column) -> measure(type, column, rows))
-                        .toList());
+        List<ColumnEstimate> columns = new ArrayList<>();
+        for (ColumnDefinition column : definition.columns()) {
+            int block = definition.storage().block(columns.size());
+            ColumnStatistics merged = parts.stream()
+                    .filter(part -> block < part.statistics().size())
+                    .map(part -> part.statistics().get(block))
+                    .reduce(ColumnStatistics.EMPTY, ColumnStatistics::plus);
+            columns.add(measure(column.type(), merged, written));
+        }
+        columns.add(ColumnEstimate.ofDistinct(rows)); // The rows' ids.
+        return new Estimate(rows, columns);
     }
 
     private static ColumnEstimate measure(SqlType type, ColumnStatistics column, double rows) {

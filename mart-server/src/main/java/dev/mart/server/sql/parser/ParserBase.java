@@ -32,7 +32,6 @@ public abstract class ParserBase extends TokenWindow {
             "CLUSTER",
             "COMMENT",
             "DECLARE",
-            "DELETE",
             "DO",
             "EXECUTE",
             "FETCH",
@@ -41,20 +40,15 @@ public abstract class ParserBase extends TokenWindow {
             "LISTEN",
             "LOAD",
             "LOCK",
-            "MERGE",
             "MOVE",
             "NOTIFY",
             "PREPARE",
             "REASSIGN",
             "REFRESH",
             "REINDEX",
-            "RELEASE",
             "REVOKE",
-            "SAVEPOINT",
             "SECURITY",
-            "TRUNCATE",
             "UNLISTEN",
-            "UPDATE",
             "VACUUM");
     private static final ImmutableSet<String> OBJECT_ADJECTIVES = ImmutableSet.of(
             "FOREIGN", "GLOBAL", "LOCAL", "MATERIALIZED", "RECURSIVE", "TEMP", "TEMPORARY", "UNIQUE", "UNLOGGED");

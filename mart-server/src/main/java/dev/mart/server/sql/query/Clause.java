@@ -17,6 +17,7 @@ enum Clause {
     OFFSET("OFFSET"),
     FRAME("window frames"),
     VALUES("VALUES"),
+    UPDATE("UPDATE"),
     FROM_FUNCTION("functions in FROM"),
     LATERAL("FROM clause of their own query level"),
     DEFAULT("DEFAULT expressions");

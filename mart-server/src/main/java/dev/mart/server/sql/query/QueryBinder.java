@@ -50,6 +50,10 @@ public final class QueryBinder {
         return with == null ? this : new QueryBinder(define(with));
     }
 
+    Environment environment() {
+        return environment;
+    }
+
     /// Binds a term of INSERT's VALUES.
     public Operand value(Term term) {
         return environment.scope(Clause.VALUES).bind(term);

@@ -31,7 +31,7 @@ public final class Steps {
         return new Values(List.of(), List.of(List.of()));
     }
 
-    public static PlanNode scan(TableDefinition table) {
+    public static Scan scan(TableDefinition table) {
         List<Column> columns =
                 table.columns().stream().map(ColumnDefinition::column).toList();
         return new Scan(
@@ -42,7 +42,7 @@ public final class Steps {
                 columns);
     }
 
-    static List<Expression> references(PlanNode plan) {
+    public static List<Expression> references(PlanNode plan) {
         List<SqlType> types = plan.types();
         return IntStream.range(0, types.size())
                 .<Expression>mapToObj(i -> new ColumnRef(i, types.get(i)))
@@ -54,7 +54,7 @@ public final class Steps {
     }
 
     /// Computes columns whose names no user will see.
-    static PlanNode compute(PlanNode input, List<Expression> expressions) {
+    public static PlanNode compute(PlanNode input, List<Expression> expressions) {
         List<Column> columns = input.columns();
         List<String> names = expressions.stream()
                 .map(expression -> expression instanceof ColumnRef column

@@ -13,6 +13,11 @@ public sealed interface SqlStatement extends ParsedStatement {
                 && (command instanceof Command.Commit || command instanceof Command.Rollback);
     }
 
+    @Override
+    default boolean mendsTransaction() {
+        return this instanceof Direct(Command.RollbackTo _);
+    }
+
     /// A statement that means the same whatever is in the catalog.
     record Direct(Command command) implements SqlStatement {}
 
@@ -20,10 +25,29 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     /// Null `rows` stand for DEFAULT VALUES.
     record Insert(
-            Query.@Nullable With with,
-            DottedName table,
-            List<Name> columns,
-            @Nullable Query rows) implements SqlStatement {}
+            DottedName table, List<Name> columns, @Nullable Query rows) implements RowChange {}
+
+    /// A statement that WITH may come before.
+    sealed interface RowChange extends SqlStatement {}
+
+    record With(Query.With tables, RowChange change) implements SqlStatement {}
+
+    record Upsert(Insert insert, @Nullable Name alias, RowClauses.OnConflict conflict) implements RowChange {}
+
+    record Delete(
+            RowClauses.Target target,
+            List<From> using,
+            @Nullable Term where) implements RowChange {}
+
+    record Update(
+            RowClauses.Target target,
+            List<RowClauses.Assignment> assignments,
+            List<From> from,
+            @Nullable Term where) implements RowChange {}
+
+    record Merge(RowClauses.Target target, From source, Term on, List<RowClauses.When> clauses) implements RowChange {}
+
+    record Truncate(List<DottedName> tables) implements SqlStatement {}
 
     record Explain(SqlStatement statement, List<Command.Option> options) implements SqlStatement {}
 
