@@ -1,5 +1,8 @@
 package dev.mart.bench;
 
+import dev.mart.bench.speed.HeavyCommand;
+import dev.mart.bench.speed.RaggedCommand;
+import dev.mart.bench.speed.DashboardCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.JoinsCommand;
@@ -20,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         scope = ScopeType.INHERIT,
         subcommands = {
-            SsbCommand.class,
+            SsbCommand.class, DashboardCommand.class, HeavyCommand.class, RaggedCommand.class,
             TpchCommand.class,
             JoinsCommand.class,
             ClientsCommand.class,

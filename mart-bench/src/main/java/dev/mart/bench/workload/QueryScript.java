@@ -1,0 +1,35 @@
+package dev.mart.bench.workload;
+
+import static java.util.Objects.requireNonNull;
+import java.util.random.RandomGenerator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.collect.ImmutableMap;
+import java.util.regex.Pattern;
+import java.util.List;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import com.google.common.io.Resources;
+
+/// Named queries from a resource, in which `{1..9}` stands for a number drawn afresh each time.
+record QueryScript(ImmutableMap<String, String> templates) {
+    private static final Pattern NAMED_QUERY = Pattern.compile("-- (\\S+)\n([^;]+);");
+    private static final Pattern NUMBER_RANGE = Pattern.compile("\\{(\\d+)\\.\\.(\\d+)}");
+
+    static QueryScript read(String resource) {
+        try {
+            return new QueryScript(NAMED_QUERY.matcher(Resources.toString(Resources.getResource(QueryScript.class, resource), UTF_8))
+                    .results().collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    List<String> names() {
+        return templates.keySet().asList();
+    }
+
+    String query(String name, RandomGenerator random) {
+        return NUMBER_RANGE.matcher(requireNonNull(templates.get(name)))
+                .replaceAll(range -> Integer.toString(random.nextInt(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)) + 1)));
+    }
+}
