@@ -1,11 +1,11 @@
 package dev.mart.bench;
 
-import dev.mart.bench.speed.HeavyCommand;
-import dev.mart.bench.speed.RaggedCommand;
-import dev.mart.bench.speed.DashboardCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.speed.ClientsCommand;
+import dev.mart.bench.speed.DashboardCommand;
+import dev.mart.bench.speed.HeavyCommand;
 import dev.mart.bench.speed.JoinsCommand;
+import dev.mart.bench.speed.RaggedCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
 import dev.mart.cli.command.Commands;
@@ -23,7 +23,10 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         scope = ScopeType.INHERIT,
         subcommands = {
-            SsbCommand.class, DashboardCommand.class, HeavyCommand.class, RaggedCommand.class,
+            SsbCommand.class,
+            DashboardCommand.class,
+            HeavyCommand.class,
+            RaggedCommand.class,
             TpchCommand.class,
             JoinsCommand.class,
             ClientsCommand.class,

@@ -1,14 +1,15 @@
 package dev.mart.bench.workload;
 
-import static java.util.Objects.requireNonNull;
-import java.util.random.RandomGenerator;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.io.UncheckedIOException;
-import java.io.IOException;
 import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 
 /// Named queries from a resource, in which `{1..9}` stands for a number drawn afresh each time.
 record QueryScript(ImmutableMap<String, String> templates) {
@@ -17,8 +18,10 @@ record QueryScript(ImmutableMap<String, String> templates) {
 
     static QueryScript read(String resource) {
         try {
-            return new QueryScript(NAMED_QUERY.matcher(Resources.toString(Resources.getResource(QueryScript.class, resource), UTF_8))
-                    .results().collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2))));
+            return new QueryScript(NAMED_QUERY
+                    .matcher(Resources.toString(Resources.getResource(QueryScript.class, resource), UTF_8))
+                    .results()
+                    .collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -29,7 +32,9 @@ record QueryScript(ImmutableMap<String, String> templates) {
     }
 
     String query(String name, RandomGenerator random) {
-        return NUMBER_RANGE.matcher(requireNonNull(templates.get(name)))
-                .replaceAll(range -> Integer.toString(random.nextInt(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)) + 1)));
+        return NUMBER_RANGE
+                .matcher(requireNonNull(templates.get(name)))
+                .replaceAll(range -> Integer.toString(
+                        random.nextInt(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)) + 1)));
     }
 }

@@ -1,9 +1,9 @@
 package dev.mart.bench.workload;
 
-import java.io.OutputStream;
-import java.util.random.RandomGenerator;
-import java.util.List;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.random.RandomGenerator;
 
 /// The queries of a script, over another workload's tables and files.
 public final class ScriptedWorkload implements Workload {
@@ -15,17 +15,38 @@ public final class ScriptedWorkload implements Workload {
         script = QueryScript.read(resource);
     }
 
-    @Override public String name() { return data.name(); }
+    @Override
+    public String name() {
+        return data.name();
+    }
 
-    @Override public String schema() { return data.schema(); }
+    @Override
+    public String schema() {
+        return data.schema();
+    }
 
-    @Override public List<String> tables() { return data.tables(); }
+    @Override
+    public List<String> tables() {
+        return data.tables();
+    }
 
-    @Override public void write(String table, OutputStream out) throws IOException { data.write(table, out); }
+    @Override
+    public void write(String table, OutputStream out) throws IOException {
+        data.write(table, out);
+    }
 
-    @Override public String copyOptions() { return data.copyOptions(); }
+    @Override
+    public String copyOptions() {
+        return data.copyOptions();
+    }
 
-    @Override public List<String> queryNames() { return script.names(); }
+    @Override
+    public List<String> queryNames() {
+        return script.names();
+    }
 
-    @Override public String query(String name, RandomGenerator random) { return script.query(name, random); }
+    @Override
+    public String query(String name, RandomGenerator random) {
+        return script.query(name, random);
+    }
 }

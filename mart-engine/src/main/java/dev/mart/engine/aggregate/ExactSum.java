@@ -10,7 +10,6 @@ import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
-import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -28,7 +27,7 @@ final class ExactSum implements Accumulator {
     private final TypeKind result;
     private long[] sums = new long[0];
     /// Whether a group's 64-bit part has had a value.
-    private boolean[] started = new boolean[0];
+    private final FilledGroups started = new FilledGroups();
     private int scale = -1;
     private final Map<Integer, BigDecimal> rests = new HashMap<>();
 
@@ -39,9 +38,9 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void grow(int groups) {
+        started.grow(groups);
         if (groups > sums.length) {
             sums = Arrays.copyOf(sums, Accumulator.grownLength(sums.length, groups));
-            started = Arrays.copyOf(started, sums.length);
         }
     }
 
@@ -54,6 +53,9 @@ final class ExactSum implements Accumulator {
         } else if (values instanceof DecimalVector decimals && takesScaleOf(decimals)) {
             add(groups, decimals.unscaled(), decimals.nulls());
         } else {
+            boolean[] noneFits = new boolean[groups.length];
+            Arrays.fill(noneFits, true);
+            started.add(groups, noneFits);
             for (int i = 0; i < groups.length; i++) {
                 if (!values.isNull(i)) {
                     rests.merge(groups[i], BigDecimalVector.decimalAt(values, i), BigDecimal::add);
@@ -71,6 +73,7 @@ final class ExactSum implements Accumulator {
     }
 
     private void add(int[] groups, long[] values, boolean @Nullable [] nulls) {
+        started.add(groups, nulls);
         if (sums.length == 1 && nulls == null && addToOnlyGroup(values)) {
             return;
         }
@@ -86,7 +89,6 @@ final class ExactSum implements Accumulator {
                 after = values[i];
             }
             sums[group] = after;
-            started[group] = true;
         }
     }
 
@@ -103,7 +105,6 @@ final class ExactSum implements Accumulator {
             return false;
         }
         sums[0] += sum;
-        started[0] = true;
         return true;
     }
 
@@ -115,7 +116,7 @@ final class ExactSum implements Accumulator {
                     IntStream.range(from, to).mapToObj(this::total).toList());
         }
         long[] totals = Arrays.copyOfRange(sums, from, to);
-        boolean[] nulls = Nulls.unless(started, from, to);
+        boolean[] nulls = started.nulls(from, to);
         return result == TypeKind.DECIMAL
                 ? new DecimalVector(totals, Math.max(scale, 0), nulls)
                 : new LongVector(totals, nulls);
@@ -123,7 +124,7 @@ final class ExactSum implements Accumulator {
 
     private Value total(int group) {
         BigDecimal total = rests.get(group);
-        if (started[group]) {
+        if (started.has(group)) {
             total = BigDecimal.valueOf(sums[group], scale).add(total == null ? BigDecimal.ZERO : total);
         }
         if (total == null) {

@@ -5,7 +5,6 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.type.TypeKind;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.DoubleVector;
-import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Vector;
 import java.util.Arrays;
 
@@ -14,7 +13,7 @@ final class FloatSum implements Accumulator {
     private final int column;
     private final TypeKind result;
     private double[] sums = new double[0];
-    private boolean[] started = new boolean[0];
+    private final FilledGroups started = new FilledGroups();
 
     FloatSum(int column, TypeKind result) {
         this.column = column;
@@ -23,10 +22,10 @@ final class FloatSum implements Accumulator {
 
     @Override
     public void grow(int groups) {
+        started.grow(groups);
         int length = sums.length;
         if (groups > length) {
             sums = Arrays.copyOf(sums, Accumulator.grownLength(length, groups));
-            started = Arrays.copyOf(started, sums.length);
             // The one start that leaves every first value as it is.
             Arrays.fill(sums, length, sums.length, -0.0);
         }
@@ -37,6 +36,7 @@ final class FloatSum implements Accumulator {
         DoubleVector floats = (DoubleVector) input.column(column).flatten();
         double[] values = floats.values();
         boolean[] nulls = floats.nulls();
+        started.add(groups, nulls);
         for (int i = 0; i < groups.length; i++) {
             if (nulls == null || !nulls[i]) {
                 double sum = sums[groups[i]] + values[i];
@@ -44,7 +44,6 @@ final class FloatSum implements Accumulator {
                     throw overflow();
                 }
                 sums[groups[i]] = sum;
-                started[groups[i]] = true;
             }
         }
     }
@@ -58,7 +57,7 @@ final class FloatSum implements Accumulator {
             }
             totals[i] = (float) totals[i];
         }
-        return new DoubleVector(totals, Nulls.unless(started, from, to));
+        return new DoubleVector(totals, started.nulls(from, to));
     }
 
     private static SqlError overflow() {

@@ -61,12 +61,9 @@ final class StarRead {
     Source source(
             List<AlignedSegment> segments, List<RowFilter> slice, List<PushedFilter> pushed, Workspace workspace) {
         TableRead facts = shape.facts();
-        TableRead read = facts.withOutputs(facts.outputs().stream()
-                .map(output -> Expressions.mapColumns(
-                        output,
-                        column -> new ColumnRef(
-                                alignedColumns.getOrDefault(column.index(), column.index()), column.type())))
-                .toList());
+        TableRead read = facts.withOutputs(
+                        facts.outputs().stream().map(this::onAligned).toList())
+                .withCondition(onAligned(facts.condition()));
         List<OperatorProfile> profiles =
                 shape.nodes().stream().map(task::profile).toList();
         return Sources.map(
@@ -82,8 +79,18 @@ final class StarRead {
                 });
     }
 
+    private Expression onAligned(Expression expression) {
+        return Expressions.mapColumns(
+                expression,
+                column -> new ColumnRef(alignedColumns.getOrDefault(column.index(), column.index()), column.type()));
+    }
+
     private boolean resolve() {
-        return shape.facts().ordinalsRead().stream().allMatch(column -> column < StarShape.WIDTH || align(column))
+        return Stream.concat(
+                                shape.facts().ordinalsRead().stream(),
+                                Expressions.columnsOf(shape.facts().condition()).stream()
+                                        .boxed())
+                        .allMatch(column -> column < StarShape.WIDTH || align(column))
                 && IntStream.range(0, shape.lookUps().size()).allMatch(this::addFilters);
     }
 

@@ -2,6 +2,7 @@ package dev.mart.engine.exec;
 
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
@@ -15,9 +16,10 @@ import java.util.stream.Stream;
 
 /// A fact table's scan with joins above it that each look up plain columns in a dimension.
 ///
-/// @param facts the scan, with the outputs of the topmost node. They may read the columns of a join's dimension, which
+/// @param facts the scan, with all conditions and the topmost outputs. They may read the columns of a join's dimension,
+/// which
 ///     follow those of the table and of the joins below, [#WIDTH] to a table
-/// @param nodes the joins and projections, from the lowest
+/// @param nodes the joins, filters and projections, from the lowest
 record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
     static final int WIDTH = AlignedSegment.FIRST_ATTRIBUTE;
 
@@ -32,6 +34,10 @@ record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
         }
         return switch (node) {
             case Project project -> below(project.input()).map(star -> star.projected(project));
+            case Filter filter ->
+                below(filter.input())
+                        .map(star -> new StarShape(
+                                star.facts.where(filter.condition()), star.lookUps, plus(star.nodes, filter)));
             case Join join
             when isLookUp(join) ->
                 TableRead.of(join.right())
@@ -48,8 +54,9 @@ record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
     }
 
     private static boolean isLookUp(Join join) {
-        return (join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.LEFT || join.kind() == Join.Kind.SEMI)
-                && join.condition().equals(Expression.TRUE)
+        return (join.kind() == Join.Kind.INNER
+                        || join.kind() == Join.Kind.SEMI
+                        || (join.kind() == Join.Kind.LEFT && join.condition().equals(Expression.TRUE)))
                 && !join.keys().isEmpty()
                 && join.keys().stream()
                         .allMatch(key ->
@@ -77,7 +84,7 @@ record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
             return Optional.empty();
         }
         List<Expression> outputs = new ArrayList<>(facts.outputs());
-        for (Expression output : join.kind() == Join.Kind.SEMI ? List.<Expression>of() : right.outputs()) {
+        for (Expression output : right.outputs()) {
             int ordinal = ((ColumnRef) output).index();
             int key = dimensionKeys.indexOf(ordinal);
             // An integer key that matched is the fact row's own.
@@ -85,8 +92,9 @@ record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
             outputs.add(new ColumnRef(
                     copiesKey ? factKeys.get(key) : (lookUps.size() + 1) * WIDTH + ordinal, output.type()));
         }
+        TableRead matches = facts.withOutputs(outputs).where(join.condition());
         return Optional.of(new StarShape(
-                facts.withOutputs(outputs),
+                join.kind() == Join.Kind.SEMI ? matches.withOutputs(facts.outputs()) : matches,
                 plus(lookUps, new LookUp(right, factKeys, dimensionKeys, needsMatch)),
                 plus(nodes, join)));
     }

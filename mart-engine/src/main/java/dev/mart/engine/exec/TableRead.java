@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// A scan with the filter and the projection directly above it, which run as one step.
 ///
@@ -46,6 +47,17 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
                 node instanceof Project project
                         ? project.expressions().stream().map(onTable).toList()
                         : scanned));
+    }
+
+    TableRead withCondition(Expression changed) {
+        return new TableRead(scan, filtered, changed, outputs);
+    }
+
+    /// Also passes only the rows for which a condition over the outputs holds.
+    TableRead where(Expression more) {
+        return withCondition(Expressions.allOf(Stream.of(condition, onTable(more))
+                .flatMap(part -> Expressions.conjuncts(part).stream())
+                .toList()));
     }
 
     TableRead withOutputs(List<Expression> changed) {

@@ -6,9 +6,6 @@ import java.util.function.Supplier;
 
 /// A source whose work comes in numbered pieces, which its lanes take in turn.
 public record Morsels(int count, Workspace workspace, Supplier<Reader> readers) implements Source {
-    /// How long a lane runs before it lets the lanes of other queries have its processor.
-    private static final long TIME_SLICE_NANOS = 2_000_000;
-
     /// One lane's way to do a piece of the work.
     public interface Reader {
         /// Pushes the morsel's rows without finishing `sink`. Returns false if the sink wants no more.
@@ -31,21 +28,13 @@ public record Morsels(int count, Workspace workspace, Supplier<Reader> readers) 
             }
             Sink sink = sinks.get();
             Reader reader = readers.get();
-            for (long sliceStart = System.nanoTime(); morsel < count; morsel = next.getAndIncrement()) {
+            for (; morsel < count; morsel = next.getAndIncrement()) {
                 workspace.cancellation().check();
                 if (!reader.read(morsel, sink)) {
                     next.set(count);
-                } else if (System.nanoTime() - sliceStart > TIME_SLICE_NANOS) {
-                    endTimeSlice();
-                    sliceStart = System.nanoTime();
                 }
             }
             sink.finish();
         });
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // Nothing else takes a virtual thread off its processor.
-    private static void endTimeSlice() {
-        Thread.yield();
     }
 }

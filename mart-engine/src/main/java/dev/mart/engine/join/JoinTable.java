@@ -9,6 +9,8 @@ import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.scan.BlockScan;
 import dev.mart.engine.scan.KeyFilter;
 import dev.mart.engine.scan.RowFilter;
+import dev.mart.engine.segment.Block;
+import dev.mart.engine.segment.PlainBlock;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BatchBuilder;
 import dev.mart.engine.vector.DictionaryVector;
@@ -17,7 +19,6 @@ import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -35,7 +36,7 @@ public final class JoinTable implements RightSide {
     private final List<ColumnReader> columns;
     private final KeyIndex index;
     /// The rows that pass a dimension's filter, or null for all.
-    private final @Nullable BitSet live;
+    private final long @Nullable [] live;
     private final Supplier<List<PushedFilter>> leftFilters;
 
     private JoinTable(
@@ -43,7 +44,7 @@ public final class JoinTable implements RightSide {
             int size,
             List<ColumnReader> columns,
             KeyIndex index,
-            @Nullable BitSet live,
+            long @Nullable [] live,
             IntFunction<List<KeyFilter>> integerFilters) {
         this.size = size;
         this.columns = columns;
@@ -74,8 +75,8 @@ public final class JoinTable implements RightSide {
                 .map(key -> ordinals.get(((ColumnRef) key.right()).index()))
                 .toList();
         List<ColumnReader> columns = ordinals.stream()
-                .<ColumnReader>map(
-                        ordinal -> (rows, count) -> dimension.block(ordinal).select(rows, count))
+                .<ColumnReader>map(ordinal ->
+                        (rows, count) -> reader(dimension.block(ordinal)).select(rows, count))
                 .toList();
         KeyIndex index = dimension.index(keyOrdinals, spec.nullSafe());
         if (filters.isEmpty()) {
@@ -89,9 +90,9 @@ public final class JoinTable implements RightSide {
                             dimension.zone(keyOrdinals.get(key)).bounds())));
         }
         int[] passing = BlockScan.passingRows(dimension, filters, workspace);
-        BitSet live = new BitSet(dimension.rows());
+        long[] live = new long[dimension.rows() / Long.SIZE + 1];
         for (int row : passing) {
-            live.set(row);
+            live[row >>> 6] |= 1L << row;
         }
         return new JoinTable(
                 spec,
@@ -108,6 +109,10 @@ public final class JoinTable implements RightSide {
         return 2 * rows.retainedBytes() + (long) KeyIndex.BYTES_PER_ROW * rows.size();
     }
 
+    private static ColumnReader reader(Block column) {
+        return column instanceof PlainBlock plain ? reader(plain.values()) : column::select;
+    }
+
     /// Text is handed on as codes, so that it is grouped and compared once for each right row.
     private static ColumnReader reader(Vector column) {
         return column instanceof TextVector text
@@ -117,7 +122,9 @@ public final class JoinTable implements RightSide {
 
     /// How many rows may match.
     public int liveRows() {
-        return live == null ? size : live.cardinality();
+        return live == null
+                ? size
+                : Arrays.stream(live).mapToInt(Long::bitCount).sum();
     }
 
     /// Row numbers are below this.
@@ -130,7 +137,15 @@ public final class JoinTable implements RightSide {
     }
 
     boolean isLive(int row) {
-        return live == null || live.get(row);
+        return live == null || ((live[row >>> 6] >>> row) & 1) != 0;
+    }
+
+    /// Turns each row that is not live into [KeyIndex#NO_ROW], with no branch to guess.
+    void dropDead(int[] rows) {
+        for (int i = 0; live != null && i < rows.length; i++) {
+            int row = Math.max(rows[i], 0);
+            rows[i] |= (int) ((live[row >>> 6] >>> row) & 1) - 1;
+        }
     }
 
     Vector select(int column, int[] rows, int count) {

@@ -90,9 +90,7 @@ final class Prober implements Sink {
 
     private int[] uniqueMatches(Batch left) {
         int[] found = firstRows.apply(spec.leftKeys(left));
-        for (int row = 0; row < found.length; row++) {
-            found[row] = found[row] != KeyIndex.NO_ROW && table.isLive(found[row]) ? found[row] : KeyIndex.NO_ROW;
-        }
+        table.dropDead(found);
         return found;
     }
 

@@ -33,7 +33,7 @@ record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback
         Zone zone = blocks.zone(column);
         return zone.isBounded()
                 ? within(unscaled(zone.scale()), blocks, column).orElseGet(fallback::rowByRow)
-                : fallback.rowByRow();
+                : fallback.bind(blocks);
     }
 
     /// The test for a column's unscaled values to be within `bounds`, if its zone or its codes give one.

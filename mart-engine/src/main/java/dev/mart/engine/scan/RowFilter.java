@@ -20,6 +20,6 @@ public interface RowFilter {
         return false;
     }
 
-    /// The cheapest way to test the rows of `blocks`.
+    /// The cheapest way for one lane to test the rows of `blocks`.
     RowTest bind(Blocks blocks);
 }

@@ -41,12 +41,8 @@ final class BlockWriter {
     }
 
     private void codes(Codes codes, int rows) {
-        int[] narrow = new int[rows];
-        codes.copy(0, rows, narrow);
         long[] wide = new long[rows];
-        for (int i = 0; i < rows; i++) {
-            wide[i] = narrow[i];
-        }
+        codes.widen(0, 0, wide);
         out.writeBytes(BitPacking.pack(wide));
     }
 

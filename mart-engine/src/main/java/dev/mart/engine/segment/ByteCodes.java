@@ -29,9 +29,16 @@ record ByteCodes(byte[] codes) implements Codes {
     }
 
     @Override
+    public void widen(int first, long base, long[] into) {
+        for (int i = 0; i < into.length; i++) {
+            into[i] = base + Byte.toUnsignedInt(codes[first + i]);
+        }
+    }
+
+    @Override
     public void gather(int[] rows, int count, int[] into) {
         for (int i = 0; i < count; i++) {
-            into[i] = rows[i] < 0 ? -1 : Byte.toUnsignedInt(codes[rows[i]]);
+            into[i] = Byte.toUnsignedInt(codes[Math.max(rows[i], 0)]) | (rows[i] >> 31);
         }
     }
 

@@ -5,7 +5,7 @@ package dev.mart.engine.segment;
 public sealed interface Codes permits ByteCodes, ShortCodes, IntCodes {
     /// The codes `values[i] - base`, none of which is above `maxCode`.
     static Codes of(long[] values, long base, int maxCode) {
-        int padded = Math.ceilDiv(values.length, Long.SIZE) * Long.SIZE;
+        int padded = Math.max(1, Math.ceilDiv(values.length, Long.SIZE)) * Long.SIZE;
         if (maxCode <= 0xFF) {
             return ByteCodes.of(values, base, padded);
         }
@@ -16,6 +16,9 @@ public sealed interface Codes permits ByteCodes, ShortCodes, IntCodes {
 
     /// Puts the codes of `count` rows from `first` at the start of `into`.
     void copy(int first, int count, int[] into);
+
+    /// Fills `into` with `base` plus the code of each row from `first`.
+    void widen(int first, long base, long[] into);
 
     /// Puts the codes of the first `count` of `rows` at the start of `into`. A negative row gives the code -1.
     void gather(int[] rows, int count, int[] into);

@@ -6,6 +6,7 @@ import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Rows;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// Integers, or the digits of decimals, as their distance from the least of them. NULL has the code after the
 /// greatest, so no range of values takes it in.
@@ -53,6 +54,11 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Blo
 
     @Override
     public FlatVector slice(int from, int to) {
+        if (!zone.hasNulls()) {
+            long[] values = new long[to - from];
+            codes.widen(from, zone.bounds().min(), values);
+            return wrap(values, null);
+        }
         int[] sliced = new int[to - from];
         codes.copy(from, sliced.length, sliced);
         return decode(sliced, false);
@@ -79,6 +85,10 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Blo
                 nulls[i] = Integer.compareUnsigned(rowCodes[i], nullCode) >= 0;
             }
         }
+        return wrap(values, nulls);
+    }
+
+    private FlatVector wrap(long[] values, boolean @Nullable [] nulls) {
         return decimal ? new DecimalVector(values, zone.scale(), nulls) : new LongVector(values, nulls);
     }
 

@@ -1,6 +1,5 @@
 package dev.mart.engine.vector;
 
-import com.google.common.primitives.Booleans;
 import org.jspecify.annotations.Nullable;
 
 /// Loops over NULL flags, where `null` stands for "no row is NULL".
@@ -29,15 +28,6 @@ public final class Nulls {
             selected[i] = rows[i] < 0 || (nulls != null && nulls[rows[i]]);
         }
         return selected;
-    }
-
-    /// NULL flags for the rows from `from` up to `to` that are not `present`.
-    public static boolean @Nullable [] unless(boolean[] present, int from, int to) {
-        boolean[] nulls = new boolean[to - from];
-        for (int i = 0; i < nulls.length; i++) {
-            nulls[i] = !present[from + i];
-        }
-        return Booleans.contains(nulls, true) ? nulls : null;
     }
 
     public static long retainedBytes(boolean @Nullable [] nulls) {

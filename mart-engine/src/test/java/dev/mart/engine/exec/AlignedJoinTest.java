@@ -92,6 +92,8 @@ class AlignedJoinTest {
                 true,
                 List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.TEXT),
                 List.of(new Batch(List.of(keys, numbers, names), 40)));
+        int width = left.columns().size();
+        SqlType last = left.types().getLast();
         ColumnRef number = new ColumnRef(1, SqlType.BIGINT);
         ColumnRef name = new ColumnRef(2, SqlType.TEXT);
         List<Expression> conditions = Stream.<Expression>of(
@@ -110,6 +112,11 @@ class AlignedJoinTest {
                 conditions.isEmpty() ? dimension : new Filter(dimension, Expressions.allOf(conditions)),
                 List.of(new Join.Key(
                         new ColumnRef(keyColumn, SqlType.BIGINT), new ColumnRef(0, SqlType.BIGINT), false)),
-                Expression.TRUE);
+                random.nextInt(3) > 0
+                        ? Expression.TRUE
+                        : new Comparison(
+                                ComparisonOperator.LESS_OR_EQUAL,
+                                new ColumnRef(width - 1, last),
+                                new ColumnRef(width + (last.equals(SqlType.TEXT) ? 2 : 1), last)));
     }
 }

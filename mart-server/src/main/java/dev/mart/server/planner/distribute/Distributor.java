@@ -45,7 +45,7 @@ public final class Distributor {
     public Distributor(Guarantees guarantees, Estimator estimator, JoinCosts costs) {
         this.guarantees = guarantees;
         this.estimator = estimator;
-        joins = new JoinPlacer(estimator, costs);
+        joins = new JoinPlacer(guarantees, estimator, costs);
         aggregates = new AggregatePlacer(estimator);
     }
 

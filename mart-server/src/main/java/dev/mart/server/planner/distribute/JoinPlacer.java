@@ -1,24 +1,32 @@
 package dev.mart.server.planner.distribute;
 
+import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Expression.Comparison;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.engine.function.Functions;
 import dev.mart.server.planner.algebra.Conditions;
+import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.JoinCondition;
 import dev.mart.server.planner.algebra.Nodes;
 import dev.mart.server.planner.estimate.Estimator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /// Turns a logical join into a physical one, with keys, a strategy and the exchanges that it needs.
 final class JoinPlacer {
+    private final Guarantees guarantees;
     private final Estimator estimator;
     private final JoinCosts costs;
 
-    JoinPlacer(Estimator estimator, JoinCosts costs) {
+    JoinPlacer(Guarantees guarantees, Estimator estimator, JoinCosts costs) {
+        this.guarantees = guarantees;
         this.estimator = estimator;
         this.costs = costs;
     }
@@ -78,13 +86,34 @@ final class JoinPlacer {
 
     private Join build(JoinCosts.Choice choice, Placed probe, Placed build, List<Join.Key> keys, Expression rest) {
         Join.Kind kind = choice.kind();
-        return new Join(
+        return byPrimaryKey(new Join(
                 kind,
                 choice.strategy(),
                 move(choice.probe(), probe, keys, Join.Key::left, kind.keepsUnmatchedLeft()),
                 move(choice.build(), build, keys, Join.Key::right, kind.keepsUnmatchedRight()),
                 keys,
-                rest);
+                rest));
+    }
+
+    /// Where one key alone finds a dimension's row, the others are only checked: its index is then the usual one.
+    private Join byPrimaryKey(Join join) {
+        Optional<Join.Key> finding = join.keys().stream()
+                .filter(key -> key.right() instanceof ColumnRef column
+                        && guarantees.isUnique(join.right(), Set.of(column.index())))
+                .findFirst();
+        if (finding.isEmpty() || !Nodes.isResident(join.right())) {
+            return join;
+        }
+        int leftWidth = Nodes.width(join.left());
+        Stream<Expression> checks = join.keys().stream()
+                .filter(key -> !key.equals(finding.get()))
+                .map(key -> new Comparison(
+                        key.nullSafe() ? ComparisonOperator.NOT_DISTINCT : ComparisonOperator.EQUAL,
+                        key.left(),
+                        Conditions.shift(key.right(), leftWidth)));
+        Expression condition = Expressions.allOf(Stream.concat(checks, Expressions.conjuncts(join.condition()).stream())
+                .toList());
+        return new Join(join.kind(), join.strategy(), join.left(), join.right(), List.of(finding.get()), condition);
     }
 
     private PlanNode move(
