@@ -29,7 +29,7 @@ public final class NamingNode implements AutoCloseable {
         database.createUserIfAbsent(AdminPassword.USER, () -> firstVerifier(options));
         sessions = new Sessions(database, planner);
         parts.register(sessions::close);
-        Passwords passwords = new Passwords(database::passwordVerifier);
+        Passwords passwords = new Passwords(database::passwordVerifier, database::access);
         sql = new SqlListener(options.sql(), sessions, passwords);
         parts.register(sql::close);
         http = new HttpListener(options.http(), database, sessions, passwords);

@@ -11,7 +11,9 @@ public record Endpoint(String host, int port, String database, String user, Stri
         return new Endpoint("127.0.0.1", port, "mart", "admin", password);
     }
 
-    /// A new data source, whose driver settings the caller may change.
+    public Endpoint as(String otherUser, String otherPassword) { return new Endpoint(host, port, database, otherUser, otherPassword); }
+
+/// A new data source, whose driver settings the caller may change.
     public PGSimpleDataSource dataSource() {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setServerNames(new String[] {host});

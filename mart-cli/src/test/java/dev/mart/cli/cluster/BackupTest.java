@@ -1,5 +1,7 @@
 package dev.mart.cli.cluster;
 
+import java.sql.Connection;
+import dev.mart.cli.client.QueryResult;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,14 +27,15 @@ class BackupTest {
     Path folder;
 
     @Test
-    void aBackupIsIncrementalAndRestoresOntoAClusterOfAnotherSize() throws IOException {
+    void aBackupIsIncrementalAndRestoresOntoAClusterOfAnotherSize() throws Exception {
         Star.loadSales(original);
         original.execute("CREATE TABLE dropped (id int); INSERT INTO dropped VALUES (1)");
         assertThat(Star.database(original).backup(folder).copiedSegments()).isEqualTo(33);
         Star.loadShops(original);
         original.execute(
                 "DROP TABLE dropped; CREATE SCHEMA report; CREATE VIEW report.cities AS SELECT city FROM shop");
-        original.nodes().stopWorker(1);
+        original.execute("CREATE USER ann PASSWORD 'hers'; GRANT USAGE ON SCHEMA report TO ann; GRANT SELECT ON report.cities TO ann");
+original.nodes().stopWorker(1);
         assertThat(Star.database(original).backup(folder).copiedSegments()).isEqualTo(1);
         assertThat(MoreFiles.listFiles(folder.resolve("parts"))).hasSize(2);
 
@@ -45,6 +48,10 @@ class BackupTest {
         replacement.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
         replacement.assertQuery("SELECT * FROM report.cities ORDER BY 1").containsExactly("Lima", "Oslo");
         replacement.assertFails("2BP01", "DROP TABLE shop");
+try (Connection ann = replacement.endpoint().as("ann", "hers").connect()) {
+assertThat(QueryResult.of(ann, "SELECT count(*) FROM report.cities").lines()).containsExactly("2");
+assertThatThrownBy(() -> QueryResult.of(ann, "SELECT * FROM shop")).hasMessageContaining("permission denied");
+}
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.mart.cli.testing;
 
+import dev.mart.common.access.Access;
+import dev.mart.common.access.AccessChange;
+import com.google.common.collect.Sets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -168,10 +171,11 @@ public final class TestCluster implements BeforeAllCallback, AfterEachCallback, 
             try (Snapshot snapshot = transaction.snapshot()) {
                 if (snapshot.catalog().tables().isEmpty()
                         && snapshot.catalog().views().isEmpty()
-                        && snapshot.catalog().schemas().equals(Set.of("public"))) {
+                        && snapshot.catalog().schemas().equals(Set.of("public")) && snapshot.catalog().access().roles().equals(Access.INITIAL.roles()) && snapshot.catalog().access().schemas().isEmpty()) {
                     return;
                 }
                 transaction.dropSchemas(List.copyOf(snapshot.catalog().schemas()), true);
+transaction.changeAccess(Sets.difference(snapshot.catalog().access().roles().keySet(), Access.INITIAL.roles().keySet()).stream().<AccessChange>map(AccessChange.DropRole::new).toList());
             }
             transaction.createSchema("public");
             transaction.commit();

@@ -40,9 +40,7 @@ public sealed interface AccessChange {
                         "cannot drop role %s because it is required by the database system",
                         name);
             }
-            List<String> uses = Stream.concat(
-                            catalog.schemas().stream().map(Securable::schema),
-                            catalog.relations().stream().map(Securable::of))
+            List<String> uses = Securable.allIn(catalog)
                     .<String>mapMulti((object, lines) -> {
                         Acl acl = access.acl(object);
                         String described = object.kind() + " "

@@ -1,5 +1,6 @@
 package dev.mart.server.auth;
 
+import dev.mart.common.access.Role;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -16,10 +17,10 @@ import org.slf4j.LoggerFactory;
 
 /// The password that Mart makes up for the first administrator when none is given.
 public final class AdminPassword {
-    public static final String USER = "admin";
+    public static final String USER = Role.ADMIN;
 
     private static final Logger LOG = LoggerFactory.getLogger(AdminPassword.class);
-    private static final int RANDOM_BYTES = 18;
+    
 
     private AdminPassword() {}
 
@@ -30,22 +31,12 @@ public final class AdminPassword {
 
     /// Makes a password and returns once it is safely in [#file], which only its owner can read.
     public static String generate(Path dataDirectory) {
-        byte[] random = new byte[RANDOM_BYTES];
-        new SecureRandom().nextBytes(random);
-        String password = Base64.getUrlEncoder().encodeToString(random);
         Path file = file(dataDirectory);
         try {
-            Files.createDirectories(dataDirectory);
-            Files.deleteIfExists(file);
-            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            Files.writeString(file, password + "\n", WRITE, SYNC);
-            try (FileChannel directory = FileChannel.open(dataDirectory)) {
-                directory.force(true);
-            }
+            String password = PrivateFile.writeRandomSecret(file);
+LOG.info("Made a password for the user admin; it is in {}", file.toAbsolutePath());
+return password;
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot write the admin password to " + file + ": " + e.getMessage(), e);
-        }
-        LOG.info("Made a password for the user admin; it is in {}", file.toAbsolutePath());
-        return password;
+            throw new UncheckedIOException("cannot write the admin password to " + file + ": " + e.getMessage(), e); }
     }
 }

@@ -1,5 +1,6 @@
 package dev.mart.server.backup;
 
+import dev.mart.common.access.Access;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Table;
@@ -20,7 +21,7 @@ record Manifest(
         List<String> schemas,
         List<Table> tables,
         List<View> views,
-        Map<String, String> users,
+        Access access,
         Map<String, String> settings) {
     static final int FORMAT = 1;
 
@@ -33,7 +34,7 @@ record Manifest(
                 List.copyOf(catalog.schemas()),
                 catalog.tables(),
                 catalog.views(),
-                state.users(),
+                catalog.access(),
                 state.settings());
     }
 

@@ -53,10 +53,15 @@ public final class CatalogStore {
 
     /// Makes a cluster with nothing in it, unless ZooKeeper already has one.
     public static void createIfAbsent(CuratorFramework client, ClusterIdentity identity) {
-        ZooKeeperClients.call(() -> {
+createIfAbsent(client, StateWriter.ofNewCluster(identity));
+createIfAbsent(client, List.of(StateWriter.ofFirstRoles()));
+}
+
+private static void createIfAbsent(CuratorFramework client, List<Op> creations) {
+ZooKeeperClients.call(() -> {
             client.createContainers(Znodes.ROOT);
             try {
-                return client.getZookeeperClient().getZooKeeper().multi(StateWriter.ofNewCluster(identity));
+                return client.getZookeeperClient().getZooKeeper().multi(creations);
             } catch (KeeperException.NodeExistsException _) {
                 return List.of();
             }

@@ -2,6 +2,7 @@ package dev.mart.server.catalog;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import dev.mart.common.access.AccessChange;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -37,7 +38,11 @@ public sealed interface Change {
         return changed;
     }
 
-    record CreateSchema(String name) implements Change {
+    record OfAccess(AccessChange change) implements Change {
+@Override public Catalog applyTo(Catalog catalog) { return catalog.withAccess(change.applyTo(catalog)); }
+}
+
+record CreateSchema(String name) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
             if (name.startsWith("pg_")) {

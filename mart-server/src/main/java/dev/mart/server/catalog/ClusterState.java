@@ -1,5 +1,6 @@
 package dev.mart.server.catalog;
 
+import dev.mart.common.access.Access;
 import com.google.common.collect.ImmutableSortedMap;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
@@ -9,18 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /// Everything that ZooKeeper holds, as of one commit.
 ///
-/// @param users each user's SCRAM verifier
 /// @param settings the values that ALTER SYSTEM gave
 /// @param rolledBack whether a worker has known a later version than ZooKeeper did; nothing is deleted while it is set
 public record ClusterState(
         ClusterIdentity identity,
         Catalog catalog,
         Roster roster,
-        Map<String, String> users,
         Map<String, String> settings,
         boolean rolledBack) {
     public ClusterState {
-        users = ImmutableSortedMap.copyOf(users);
         settings = ImmutableSortedMap.copyOf(settings);
     }
 
@@ -38,24 +36,22 @@ public record ClusterState(
     }
 
     public ClusterState with(Catalog catalog) {
-        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, rolledBack);
     }
 
     public ClusterState with(Roster roster) {
-        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, rolledBack);
     }
 
-    public ClusterState withUser(String name, String verifier) {
-        return new ClusterState(identity, catalog, roster, put(users, name, verifier), settings, rolledBack);
-    }
+    public ClusterState with(Access access) { return with(catalog.withAccess(access)); }
 
     /// A null value removes the setting.
     public ClusterState withSetting(String name, @Nullable String value) {
-        return new ClusterState(identity, catalog, roster, users, put(settings, name, value), rolledBack);
+        return new ClusterState(identity, catalog, roster, put(settings, name, value), rolledBack);
     }
 
     public ClusterState withRolledBack(boolean rolledBack) {
-        return new ClusterState(identity, catalog, roster, users, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, rolledBack);
     }
 
     private static Map<String, String> put(Map<String, String> map, String key, @Nullable String value) {

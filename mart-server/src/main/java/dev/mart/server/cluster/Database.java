@@ -1,5 +1,6 @@
 package dev.mart.server.cluster;
 
+import dev.mart.common.access.Access;
 import static java.util.Objects.requireNonNull;
 
 import dev.mart.common.catalog.Placement;
@@ -98,7 +99,7 @@ public final class Database implements AutoCloseable {
     }
 
     public Optional<String> passwordVerifier(String user) {
-        return Optional.ofNullable(state().users().get(user))
+        return Optional.ofNullable(access().verifiers().get(user))
                 .or(() -> Optional.ofNullable(initialUsers.get(user)).map(verifier -> createUser(user, verifier)));
     }
 
@@ -110,7 +111,10 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /// The values that ALTER SYSTEM gave.
+    /// The roles, owners and grants as of the last commit.
+public Access access() { return state().catalog().access(); }
+
+/// The values that ALTER SYSTEM gave.
     public Map<String, String> settings() {
         return state().settings();
     }
@@ -156,8 +160,8 @@ public final class Database implements AutoCloseable {
     private String createUser(String user, Supplier<String> verifier) {
         ClusterState after = leader().term()
                 .store()
-                .commit(state -> state.users().containsKey(user) ? state : state.withUser(user, verifier.get()));
-        return requireNonNull(after.users().get(user));
+                .commit(state -> { Access access = state.catalog().access(); return access.verifiers().containsKey(user) ? state : state.with(access.withVerifier(user, verifier.get())); });
+        return requireNonNull(after.catalog().access().verifiers().get(user));
     }
 
     private ClusterState state() {

@@ -1,5 +1,6 @@
 package dev.mart.server.cluster;
 
+import dev.mart.common.access.AccessChange;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -115,7 +116,9 @@ public final class Transaction implements AutoCloseable {
         define(new Change.CreateSchema(name));
     }
 
-    public void createTable(TableDefinition table) {
+    public void changeAccess(List<AccessChange> changes) { changes.forEach(change -> define(new Change.OfAccess(change))); }
+
+public void createTable(TableDefinition table) {
         define(new Change.CreateTable(table));
     }
 

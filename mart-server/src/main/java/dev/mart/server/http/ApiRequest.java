@@ -1,5 +1,6 @@
 package dev.mart.server.http;
 
+import dev.mart.common.access.Rights;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,9 +19,10 @@ import java.util.Optional;
 /// @param token what proved it, unless that was a password
 /// @param parameters those of the path and of the query string
 /// @param abandoned cancelled once the client has gone away or been answered
-record ApiRequest(
-        String user, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
-    /// A parameter of the route's path.
+record ApiRequest(Rights rights, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
+    String user() { return rights.role(); }
+
+/// A parameter of the route's path.
     String path(String name) {
         return requireNonNull(parameters.get(name));
     }

@@ -20,7 +20,7 @@ final class ClusterRoutes {
 
     List<Route> routes() {
         return List.of(
-                new Route(HttpMethod.GET, Route.API + "/nodes", this::listNodes),
+                new Route(HttpMethod.GET, Route.API + "/nodes", this::listNodes).openTo(Clearance.MONITOR),
                 new Route(
                         HttpMethod.POST,
                         Route.API + "/nodes",
@@ -28,12 +28,12 @@ final class ClusterRoutes {
                 new Route(
                         HttpMethod.GET,
                         Route.API + "/nodes/{node}",
-                        request -> ApiResponse.ok(database.membership().find(request.path("node")))),
+                        request -> ApiResponse.ok(database.membership().find(request.path("node")))).openTo(Clearance.MONITOR),
                 new Route(
                         HttpMethod.DELETE,
                         Route.API + "/nodes/{node}",
                         request -> ApiResponse.accepted(database.membership().drain(request.path("node")))),
-                new Route(HttpMethod.GET, Route.API + "/tables", _ -> ApiResponse.ok(database.tables())),
+                new Route(HttpMethod.GET, Route.API + "/tables", _ -> ApiResponse.ok(database.tables())).openTo(Clearance.MONITOR),
                 new Route(
                         HttpMethod.POST,
                         Route.API + "/backup",

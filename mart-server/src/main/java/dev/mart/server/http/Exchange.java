@@ -1,5 +1,6 @@
 package dev.mart.server.http;
 
+import dev.mart.common.access.Rights;
 import com.google.common.base.Strings;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -104,9 +105,9 @@ final class Exchange {
 
     private ApiResponse answer(String authorization, Map<String, String> parameters) {
         try {
-            return route.handler()
-                    .apply(new ApiRequest(
-                            signIns.authenticate(authorization),
+            Rights rights = signIns.authenticate(authorization, http.request().remoteAddress().hostAddress());
+route.clearance().check(rights);
+return route.handler().apply(new ApiRequest(rights,
                             SignIns.token(authorization),
                             parameters,
                             body.getBytes(),

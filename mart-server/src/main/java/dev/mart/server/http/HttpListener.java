@@ -52,9 +52,9 @@ public final class HttpListener implements AutoCloseable {
                 .addAll(new RelationRoutes(database).routes())
                 .addAll(new QueryRoutes(sessions.activity()).routes())
                 .addAll(new SettingRoutes(sessions.settings()).routes())
-                .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request)))
-                .add(new Route(HttpMethod.GET, Route.API + "/openapi.yaml", _ -> description()))
-                .add(new Route(HttpMethod.GET, "/metrics", _ -> metrics.scrape()))
+                .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request)).openTo(Clearance.USER))
+                .add(new Route(HttpMethod.GET, Route.API + "/openapi.yaml", _ -> description()).openTo(Clearance.USER))
+                .add(new Route(HttpMethod.GET, "/metrics", _ -> metrics.scrape()).openTo(Clearance.MONITOR))
                 .build();
         try {
             port = vertx.createHttpServer(new HttpServerOptions()

@@ -1,5 +1,7 @@
 package dev.mart.server.http;
 
+import dev.mart.common.error.SqlState;
+import java.util.stream.Stream;
 import dev.mart.common.error.SqlError;
 import dev.mart.server.session.Activity;
 import dev.mart.server.session.ActivityLog;
@@ -56,32 +58,37 @@ final class QueryRoutes {
 
     List<Route> routes() {
         return List.of(
-                new Route(HttpMethod.GET, Route.API + "/queries", this::list),
+                new Route(HttpMethod.GET, Route.API + "/queries", this::list).openTo(Clearance.USER),
                 new Route(
                         HttpMethod.GET,
                         Route.API + "/queries/{id}",
-                        request -> ApiResponse.ok(Query.of(find(request)))),
-                new Route(HttpMethod.DELETE, Route.API + "/queries/{id}", this::cancel));
+                        request -> ApiResponse.ok(Query.of(find(request)))).openTo(Clearance.USER),
+                new Route(HttpMethod.DELETE, Route.API + "/queries/{id}", this::cancel).openTo(Clearance.USER));
     }
 
     private ApiResponse list(ApiRequest request) {
         Optional<State> state = request.state(State.class);
-        return ApiResponse.ok(log.all().stream()
-                .map(Query::of)
+        return ApiResponse.ok(visible(request).map(Query::of)
                 .filter(query -> state.isEmpty() || query.state() == state.get())
                 .toList());
     }
 
     private ApiResponse cancel(ApiRequest request) {
         Activity activity = find(request);
-        activity.cancel();
+        if (!request.rights().maySignal(activity.origin().user())) {
+throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied to cancel the query of \"%s\"", activity.origin().user());
+}
+activity.cancel();
         return ApiResponse.accepted(Query.of(activity));
     }
 
-    private Activity find(ApiRequest request) {
+    private Stream<Activity> visible(ApiRequest request) {
+return log.all().stream().filter(activity -> request.rights().mayWatch(activity.origin().user()));
+}
+
+private Activity find(ApiRequest request) {
         String id = request.path("id");
-        return log.all().stream()
-                .filter(activity -> Long.toString(activity.id()).equals(id))
+        return visible(request).filter(activity -> Long.toString(activity.id()).equals(id))
                 .findAny()
                 .orElseThrow(
                         () -> new Problem(HttpResponseStatus.NOT_FOUND, "there is no running or recent query " + id));

@@ -45,7 +45,7 @@ final class RelationRoutes {
     }
 
     List<Route> routes() {
-        return List.of(new Route(HttpMethod.GET, Route.API + "/relations", this::list));
+        return List.of(new Route(HttpMethod.GET, Route.API + "/relations", this::list).openTo(Clearance.USER));
     }
 
     private ApiResponse list(ApiRequest request) {

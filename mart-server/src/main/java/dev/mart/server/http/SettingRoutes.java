@@ -27,8 +27,8 @@ final class SettingRoutes {
                         _ -> ApiResponse.ok(Settings.all().stream()
                                 .filter(setting -> setting.scope() == Setting.Scope.SESSION)
                                 .map(this::entry)
-                                .toList())),
-                new Route(HttpMethod.GET, one, request -> ApiResponse.ok(entry(Settings.named(request.path("name"))))),
+                                .toList())).openTo(Clearance.USER),
+                new Route(HttpMethod.GET, one, request -> ApiResponse.ok(entry(Settings.named(request.path("name"))))).openTo(Clearance.USER),
                 new Route(HttpMethod.PUT, one, request -> change(request, request.field("value"))),
                 new Route(HttpMethod.DELETE, one, request -> change(request, null)));
     }

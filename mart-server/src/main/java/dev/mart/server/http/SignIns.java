@@ -1,5 +1,6 @@
 package dev.mart.server.http;
 
+import dev.mart.common.access.Rights;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -53,13 +54,13 @@ final class SignIns {
 
     List<Route> routes() {
         return List.of(
-                new Route(HttpMethod.POST, Route.API + "/session", this::signIn),
-                new Route(HttpMethod.DELETE, Route.API + "/session", this::signOut));
+                new Route(HttpMethod.POST, Route.API + "/session", this::signIn).openTo(Clearance.USER),
+                new Route(HttpMethod.DELETE, Route.API + "/session", this::signOut).openTo(Clearance.USER));
     }
 
-    /// The name of the user whom an `Authorization` header proves.
-    String authenticate(String authorization) {
-        return token(authorization).map(this::byToken).orElseGet(() -> byPassword(authorization));
+    /// The rights of the user whom an `Authorization` header from the host `client` proves.
+Rights authenticate(String authorization, String client) {
+return passwords.rightsOf(token(authorization).map(this::byToken).orElseGet(() -> byPassword(authorization, client)));
     }
 
     private String byToken(String token) {
@@ -70,13 +71,14 @@ final class SignIns {
         return holder.user();
     }
 
-    private String byPassword(String authorization) {
+    private String byPassword(String authorization, String client) {
         Matcher basic = BASIC.matcher(authorization);
         if (basic.matches() && BaseEncoding.base64().canDecode(basic.group(1))) {
             List<String> parts = Splitter.on(':')
                     .limit(2)
                     .splitToList(new String(BaseEncoding.base64().decode(basic.group(1)), UTF_8));
-            if (parts.size() == 2 && passwords.verifier(parts.getFirst()).matches(parts.getLast())) {
+            if (parts.size() == 2) {
+passwords.conclude(parts.getFirst(), client, passwords.verifier(parts.getFirst()).matches(parts.getLast()));
                 return parts.getFirst();
             }
         }

@@ -1,5 +1,6 @@
 package dev.mart.server.pgwire;
 
+import java.net.InetSocketAddress;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.error.SqlError;
@@ -22,6 +23,7 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
     private static final int OVERHEAD_BYTES = 64;
 
     private final Channel channel;
+private final String clientHost;
     private final Queue<Frame> frames = new ArrayDeque<>();
     private long waitingBytes;
     private boolean paused;
@@ -30,7 +32,10 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
 
     Inbox(Channel channel) {
         this.channel = channel;
-    }
+clientHost = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
+}
+
+String clientHost() { return clientHost; }
 
     /// Waits for the next frame, or throws why there will be none.
     Frame take() {

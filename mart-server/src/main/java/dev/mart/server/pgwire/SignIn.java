@@ -27,7 +27,7 @@ final class SignIn {
     /// Who signed in, and the settings that they asked for.
     record Visitor(String user, Map<String, String> settings) {}
 
-    private static final Logger LOG = LoggerFactory.getLogger(SignIn.class);
+    
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final int PROTOCOL_MAJOR = 3;
     private static final Pattern OPTION = Pattern.compile("\\s*(?:-c\\s*|--)([^=\\s]+)=((?:\\\\.|[^\\\\\\s])*+)\\s*");
@@ -131,13 +131,8 @@ final class SignIn {
         ScramExchange exchange = new ScramExchange(passwords.verifier(user), new String(first, UTF_8));
         send(SASL_CONTINUE, exchange.challenge());
         Optional<String> signature = exchange.verify(new String(ask().body(), UTF_8));
-        if (signature.isEmpty()) {
-            LOG.warn(
-                    "Password authentication failed for user {}",
-                    CharMatcher.javaIsoControl().replaceFrom(user, '?'));
-            throw SqlError.of(SqlState.INVALID_PASSWORD, "password authentication failed for user \"%s\"", user);
-        }
-        send(SASL_FINAL, signature.get());
+        passwords.conclude(user, inbox.clientHost(), signature.isPresent());
+send(SASL_FINAL, signature.orElseThrow());
         send(AUTHENTICATED, "");
     }
 

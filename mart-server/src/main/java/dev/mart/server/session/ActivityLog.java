@@ -1,5 +1,6 @@
 package dev.mart.server.session;
 
+import dev.mart.server.sql.Redaction;
 import com.google.common.base.Ascii;
 import dev.mart.common.error.SqlError;
 import dev.mart.engine.flow.Cancellation;
@@ -45,7 +46,7 @@ public final class ActivityLog {
                 session.processId(),
                 session.user(),
                 session.settings().get(Settings.APPLICATION_NAME),
-                Ascii.truncate(sql, MAX_SQL_CHARS, "..."));
+                Redaction.of(Ascii.truncate(sql, MAX_SQL_CHARS, "...")));
         Activity activity = new Activity(++lastId, origin, cancellation);
         running.put(activity.id(), activity);
         return activity;

@@ -1,12 +1,13 @@
 package dev.mart.server.session;
 
+import java.util.UUID;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.SessionContext;
 import java.time.Instant;
 
 /// The session as the binder sees it, for one statement.
-record BindingContext(SessionSettings settings, int processId, Instant transactionStart, Instant statementStart)
+record BindingContext(SessionSettings settings, UUID userId, int processId, Instant transactionStart, Instant statementStart)
         implements SessionContext {
     @Override
     public String setting(String name) {
@@ -17,4 +18,7 @@ record BindingContext(SessionSettings settings, int processId, Instant transacti
     public String user() {
         return settings.get(Settings.SESSION_AUTHORIZATION);
     }
+
+
+@Override public String role() { return settings.role(); }
 }

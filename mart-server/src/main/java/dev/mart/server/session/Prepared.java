@@ -27,10 +27,10 @@ public final class Prepared {
     /// What text with no statement in it becomes.
     static final Prepared EMPTY = new Prepared("", null, List.of());
 
-    private record Circumstances(Object definitions, String searchPath, ZoneId zone) {
+    private record Circumstances(Object definitions, String role, String searchPath, ZoneId zone) {
         static Circumstances of(Catalog catalog, BindingContext context) {
             return new Circumstances(
-                    catalog.definitions(),
+                    catalog.definitions(), context.role(),
                     context.settings().get(Settings.SEARCH_PATH),
                     context.settings().get(Settings.TIME_ZONE));
         }
@@ -78,17 +78,23 @@ public final class Prepared {
     /// Finds the types of the parameters and the result, or checks that they still hold.
     void refresh(Catalog catalog, BindingContext context) {
         if (latest == null || !latest.circumstances().equals(Circumstances.of(catalog, context))) {
-            var _ = bind(catalog, context);
+            var _ = bound(catalog, context);
         }
     }
 
-    /// The command for one execution.
-    Command bind(Catalog catalog, BindingContext context) {
+    /// The command for one execution, if the session may run it.
+Command bind(Catalog catalog, BindingContext context) {
+BoundStatement bound = bound(catalog, context);
+if (!endsTransaction()) { new Permissions(catalog, context).check(bound); }
+return bound.command();
+}
+
+private BoundStatement bound(Catalog catalog, BindingContext context) {
         Circumstances now = Circumstances.of(catalog, context);
         if (latest != null
                 && isReusable(latest.statement())
                 && latest.circumstances().equals(now)) {
-            return latest.statement().command();
+            return latest.statement();
         }
         List<@Nullable SqlType> types =
                 latest == null ? declaredTypes : new ArrayList<@Nullable SqlType>(parameterTypes());
@@ -98,7 +104,7 @@ public final class Prepared {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
         }
         latest = new Binding(bound, now, columns);
-        return bound.command();
+return bound;
     }
 
     /// Other commands are rare, and those that create something need a fresh id each time.

@@ -1,5 +1,6 @@
 package dev.mart.server.session;
 
+import dev.mart.common.access.Role;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /// anything has thrown, that thread must call [#fail].
 public final class Session implements AutoCloseable {
     private final Sessions sessions;
-    private final int processId;
+    private final Role user;
+private final int processId;
     private final int cancelKey;
     private final SessionSettings settings;
     private final Notices notices;
@@ -33,9 +35,10 @@ public final class Session implements AutoCloseable {
     private final CommandRunner commands;
     private final Watchdog watchdog;
 
-    Session(Sessions sessions, int processId, int cancelKey, SessionSettings settings, Client client) {
+    Session(Sessions sessions, Role user, int processId, int cancelKey, SessionSettings settings, Client client) {
         this.sessions = sessions;
-        this.processId = processId;
+        this.user = user;
+this.processId = processId;
         this.cancelKey = cancelKey;
         this.settings = settings;
         notices = new Notices(client, settings);
@@ -132,7 +135,10 @@ public final class Session implements AutoCloseable {
         return status() == TransactionStatus.IDLE ? Duration.ZERO : settings.get(Settings.IDLE_IN_TRANSACTION_TIMEOUT);
     }
 
-    public int processId() {
+    /// The user who signed in.
+public String user() { return user.name(); }
+
+public int processId() {
         return processId;
     }
 
@@ -173,6 +179,6 @@ public final class Session implements AutoCloseable {
     }
 
     private BindingContext context() {
-        return new BindingContext(settings, processId, block.startTime(), Instant.now());
+        return new BindingContext(settings, user.id(), processId, block.startTime(), Instant.now());
     }
 }

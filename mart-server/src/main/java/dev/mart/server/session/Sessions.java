@@ -1,5 +1,7 @@
 package dev.mart.server.session;
 
+import dev.mart.common.access.Role;
+import dev.mart.server.sql.Redaction;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.mart.common.error.SqlError;
@@ -78,11 +80,16 @@ public final class Sessions implements AutoCloseable {
         if (byProcessId.size() >= Settings.MAX_CONNECTIONS) {
             throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already");
         }
-        do {
+        Role role = database.access().requireRole(user);
+if (role.connectionLimit() != Role.UNLIMITED && !role.has(Role.Attribute.SUPERUSER)
+ && byProcessId.values().stream().filter(open -> open.user().equals(user)).count() >= role.connectionLimit()) {
+throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "too many connections for role \"%s\"", user);
+}
+do {
             lastProcessId = lastProcessId % Integer.MAX_VALUE + 1;
         } while (byProcessId.containsKey(lastProcessId));
         Session session = new Session(
-                this, lastProcessId, random.nextInt(), new SessionSettings(settings, user, givenSettings), client);
+                this, role, lastProcessId, random.nextInt(), new SessionSettings(settings, database::access, role, givenSettings), client);
         byProcessId.put(lastProcessId, session);
         return session;
     }
@@ -117,7 +124,9 @@ public final class Sessions implements AutoCloseable {
     }
 
     List<ParsedStatement> parse(String sql) {
-        return sql.length() <= MAX_CACHED_STATEMENT_CHARS ? parsed.get(sql) : SqlParser.parse(sql);
+        List<ParsedStatement> known = parsed.getIfPresent(sql);
+if (known != null) { return known; }
+return sql.length() > MAX_CACHED_STATEMENT_CHARS || Redaction.mayHoldPassword(sql) ? SqlParser.parse(sql) : parsed.get(sql);
     }
 
     Database database() {

@@ -24,14 +24,12 @@ public final class ClusterSettings {
 
     /// Gives the setting the value that `SET setting TO values` would; with no values, takes its value away.
     public void set(Setting<?> setting, List<String> values) {
-        setText(setting, values.isEmpty() ? null : setting.parse(values).text());
+        write.accept(setting.name(), setting.textToStore(values));
     }
 
     /// As [#set], with the value written as SHOW gives it.
     public void setText(Setting<?> setting, @Nullable String text) {
-        if (setting.scope() != Setting.Scope.SESSION) {
-            throw setting.cannotChange();
-        }
+        setting.requireStorable();
         write.accept(setting.name(), text == null ? null : setting.parse(text).text());
     }
 

@@ -1,5 +1,6 @@
 package dev.mart.server.settings;
 
+import org.jspecify.annotations.Nullable;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.List;
@@ -63,7 +64,18 @@ public final class Setting<T> {
         return builtIn;
     }
 
-    Parsed<T> parse(String text) {
+    /// What ALTER SYSTEM and ALTER ROLE keep for `SET setting TO values`; null if there are no values.
+public @Nullable String textToStore(List<String> values) {
+requireStorable();
+return values.isEmpty() ? null : parse(values).text();
+}
+
+/// A role that every session took on would lock out all who are not its members.
+void requireStorable() {
+if (scope != Scope.SESSION || equals(Settings.ROLE)) { throw cannotChange(); }
+}
+
+Parsed<T> parse(String text) {
         requireChangeable();
         return syntax.parse(name, text);
     }
@@ -78,7 +90,7 @@ public final class Setting<T> {
         }
     }
 
-    SqlError cannotChange() {
+    private SqlError cannotChange() {
         return SqlError.of(SqlState.CANT_CHANGE_RUNTIME_PARAM, "parameter \"%s\" cannot be changed", name);
     }
 }

@@ -75,7 +75,12 @@ public final class Settings {
     public static final Setting<String> SESSION_AUTHORIZATION =
             fixed("session_authorization", "", "The user who signed in.");
 
-    public static final Setting<Boolean> READ_ONLY = declare(
+    /// The value of [#ROLE] while the user acts as themselves.
+public static final String NO_ROLE = "none";
+
+public static final Setting<String> ROLE = session("role", Syntaxes.TEXT, NO_ROLE, "The role that the session has taken on.");
+static final Setting<String> IS_SUPERUSER = fixed("is_superuser", "on", "Whether the user is an administrator.");
+public static final Setting<Boolean> READ_ONLY = declare(
             "transaction_read_only", Scope.TRANSACTION, BOOLEAN, "off", "Whether this transaction refuses to write.");
     public static final Setting<Boolean> DEFAULT_READ_ONLY =
             session("default_transaction_read_only", BOOLEAN, "off", "Whether new transactions refuse to write.");
@@ -98,7 +103,7 @@ public final class Settings {
             fixed("server_encoding", "UTF8", "The encoding of stored text."),
             fixed("integer_datetimes", "on", "Whether binary timestamps are integers."),
             fixed("in_hot_standby", "off", "Whether the server is a read-only copy."),
-            fixed("is_superuser", "on", "Whether the user is an administrator."));
+            IS_SUPERUSER);
 
     /// The setting from which each setting of a transaction starts.
     static final ImmutableMap<Setting<?>, Setting<?>> TRANSACTION_DEFAULTS = ImmutableMap.of(
@@ -129,7 +134,7 @@ public final class Settings {
     static {
         session("extra_float_digits", integer(1, 3), "1", "Above 0, floats are shown in their shortest exact form.");
         session("lock_timeout", only(DURATION, "0"), "0", "Waits for locks are limited by statement_timeout instead.");
-        session("role", oneOf("none"), "none", "The role that the session has taken on.");
+        fixed("password_encryption", "scram-sha-256", "How passwords are stored.");
         fixed("server_version_num", "150000", "The version of PostgreSQL that Mart follows, as a number.");
         fixed("lc_collate", "C", "How text is ordered.");
         fixed(

@@ -40,7 +40,7 @@ public final class Binder {
                 || command instanceof Command.CreateTableAs
                 || command instanceof Command.CreateView
                 || command instanceof Command.Explain;
-        return new BoundStatement(command, types, binding.sessionReads() == 0 && !creates);
+        return new BoundStatement(command, types, binding.sessionReads() == 0 && !creates, binding.reads());
     }
 
     private Command bind(SqlStatement statement) {
@@ -54,6 +54,7 @@ public final class Binder {
             case SqlStatement.Truncate truncate ->
                 new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
             case SqlStatement.Explain explain -> explain(explain);
+case SqlStatement.OfAccess access -> new AccessBinder(binding).bind(access.statement());
             case SqlStatement.CopyTable copy -> new WriteBinder(binding, new QueryBinder(binding)).copy(copy);
             case SqlStatement.CopyQuery copy ->
                 new Command.CopyTo(new QueryBinder(binding).bind(copy.query()).plan(), copy.options());

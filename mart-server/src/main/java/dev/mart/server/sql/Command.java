@@ -1,5 +1,7 @@
 package dev.mart.server.sql;
 
+import dev.mart.common.access.AccessChange;
+import dev.mart.common.error.SqlError;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
@@ -61,7 +63,14 @@ public sealed interface Command {
     /// With `replace`, the view has the id of the one that it replaces, if there is one.
     record CreateView(View view, boolean replace) implements Command {}
 
-    record CreateSchema(String name, boolean ifNotExists) implements Command {}
+    /// With a null `owner`, the schema belongs to whoever makes it.
+record CreateSchema(String name, boolean ifNotExists, @Nullable String owner) implements Command {}
+
+/// Any statement that comes down to changes of roles, owners or grants. The `notices` include warnings.
+record ChangeAccess(String tag, List<AccessChange> changes, List<SqlError> notices) implements Command {}
+
+/// ALTER ROLE SET, with a setting as for [AlterSystem].
+record SetRoleDefault(String role, @Nullable Option setting) implements Command {}
 
     /// DROP TABLE or DROP VIEW, as `tag` says. The `notices` tell of the names that IF EXISTS skipped.
     record DropRelations(String tag, List<Relation> relations, boolean cascade, List<String> notices)

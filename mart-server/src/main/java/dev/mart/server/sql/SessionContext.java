@@ -7,7 +7,11 @@ public interface SessionContext {
     /// The value that SHOW gives. Fails with 42704 if there is no such setting.
     String setting(String name);
 
-    String user();
+    /// The user who signed in.
+String user();
+
+/// The role whose rights count: the user, unless SET ROLE has named another.
+default String role() { return user(); }
 
     /// The id that the client was given for cancelling.
     int processId();

@@ -132,7 +132,8 @@ final class WriteBinder {
                     requireNonNull(options.get(false)),
                     label(requireNonNull(options.get(true))));
         }
-        List<Expression> values = ordinals.stream()
+        binding.noteRead(target);
+List<Expression> values = ordinals.stream()
                 .<Expression>map(i -> new ColumnRef(i, table.columns().get(i).type()))
                 .toList();
         List<String> names =

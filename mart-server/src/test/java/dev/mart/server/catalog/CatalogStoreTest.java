@@ -1,5 +1,9 @@
 package dev.mart.server.catalog;
 
+import dev.mart.common.access.Securable;
+import java.util.Set;
+import dev.mart.common.access.Privilege;
+import dev.mart.common.access.Acl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -121,7 +125,7 @@ class CatalogStoreTest {
                                 List.of(),
                                 List.of(new Deletion(part.id(), 2)))),
                 new Change.SetMark(SALE, Marks.ofLabel("monday"), null, "1700000000000"));
-        ClusterState written = store.commit(state -> state.withUser("admin", "verifier")
+        ClusterState written = store.commit(state -> state.with(state.catalog().access().withVerifier("admin", "verifier").with(Securable.of(view), Acl.of("admin", Set.of(Privilege.SELECT))).with(Securable.schema("report"), Acl.of("admin", Set.of(Privilege.USAGE))))
                 .withSetting("join.grid.maxrow", "5")
                 .with(state.roster()
                         .with(new Member(worker, "host:7", Member.State.ACTIVE))
@@ -133,8 +137,8 @@ class CatalogStoreTest {
         assertThat(layout).isEqualTo(Resources.toString(Resources.getResource(getClass(), "znodes.txt"), UTF_8));
         assertThat(takeOver(client).state())
                 .usingRecursiveComparison()
-                .comparingOnlyFields("identity", "roster", "users", "settings")
-                .isEqualTo(written);
+                .comparingOnlyFields("identity", "roster", "settings").isEqualTo(written);
+assertThat(takeOver(client).state().catalog().access()).isEqualTo(written.catalog().access());
         assertThat(takeOver(client).state().catalog().relations())
                 .containsExactlyInAnyOrderElementsOf(written.catalog().relations());
     }

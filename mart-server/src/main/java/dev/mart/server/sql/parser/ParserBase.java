@@ -1,5 +1,6 @@
 package dev.mart.server.sql.parser;
 
+import dev.mart.server.sql.Redaction;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
@@ -35,7 +36,7 @@ public abstract class ParserBase extends TokenWindow {
             "DO",
             "EXECUTE",
             "FETCH",
-            "GRANT",
+            
             "IMPORT",
             "LISTEN",
             "LOAD",
@@ -43,10 +44,9 @@ public abstract class ParserBase extends TokenWindow {
             "MOVE",
             "NOTIFY",
             "PREPARE",
-            "REASSIGN",
+            
             "REFRESH",
             "REINDEX",
-            "REVOKE",
             "SECURITY",
             "UNLISTEN",
             "VACUUM");
@@ -56,14 +56,14 @@ public abstract class ParserBase extends TokenWindow {
             "AGGREGATE",
             "CAST",
             "COLLATION",
-            "DATABASE",
+            "DATABASE", "DEFAULT",
             "DOMAIN",
             "EXTENSION",
             "FUNCTION",
             "GROUP",
             "INDEX",
             "LANGUAGE",
-            "OPERATOR",
+            "OPERATOR", "OWNED",
             "POLICY",
             "PROCEDURE",
             "PUBLICATION",
@@ -205,7 +205,18 @@ public abstract class ParserBase extends TokenWindow {
         return new Command.Option(name, List.of(values));
     }
 
-    final boolean sortsDescending(String operator) {
+    /// Takes the word read last as an option of CREATE ROLE or ALTER ROLE.
+final void addRoleAttribute(List<Command.Option> chosen) {
+  switch (name().text()) {
+    case "superuser", "login", "inherit" -> chosen.add(option(name().text(), "on"));
+    case "nosuperuser", "nologin", "noinherit" -> chosen.add(option(name().text().substring(2), "off"));
+    case "nocreatedb", "nocreaterole", "noreplication", "nobypassrls" -> {}
+    case "createdb", "createrole", "replication", "bypassrls", "valid", "admin", "rename" -> refuse("the role option " + word());
+    default -> throw errorAt(getToken(0), "syntax error", getToken(0).image);
+  }
+}
+
+final boolean sortsDescending(String operator) {
         if (!operator.equals("<") && !operator.equals(">")) {
             throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "operator %s is not a valid ordering operator", operator)
                     .at(position());
@@ -271,7 +282,8 @@ public abstract class ParserBase extends TokenWindow {
     }
 
     private SqlError errorAt(Token token, String problem, String text) {
-        String place = token.kind == GeneratedParserConstants.EOF ? "end of input" : "or near \"" + text + "\"";
+        String shown = Redaction.mayHoldPassword(source.substring(0, source.length())) ? "<hidden>" : "\"" + text + "\"";
+String place = token.kind == GeneratedParserConstants.EOF ? "end of input" : "or near " + shown;
         return SqlError.of(SqlState.SYNTAX_ERROR, "%s at %s", problem, place).at(source.position(offset(token)));
     }
 }

@@ -1,5 +1,15 @@
 package dev.mart.server.sql.parser;
 
+import static dev.mart.server.sql.parser.GeneratedParserConstants.OWNER;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.IF;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.SCHEMA;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.VIEW;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.ALTER;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.USER;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.ROLE;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.DROP;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.REASSIGN;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.REVOKE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AND;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AUTHORIZATION;
@@ -205,4 +215,26 @@ abstract class TokenWindow extends SqlAbstractParserImpl {
     final boolean atAssignment(int index) {
         return at(index, TO) || at(index, EQ) || at(index, DOT);
     }
+
+
+/// Whether the statement that comes next is about roles, owners or grants.
+final boolean atAccessControl() {
+  return switch (getToken(1).kind) {
+    case GRANT, REVOKE, REASSIGN -> true;
+    case CREATE, DROP -> at(2, ROLE) || at(2, USER) || at(2, GROUP);
+    case ALTER -> at(2, ROLE) || at(2, USER) || ((at(2, TABLE) || at(2, VIEW) || at(2, SCHEMA)) && atOwnerChange());
+    default -> false;
+  };
+}
+
+private boolean atOwnerChange() {
+  int next = at(3, IF) && at(4, EXISTS) ? 6 : 4;
+  for (int qualifiers = 0; qualifiers < 2 && at(next, DOT); qualifiers++) { next += 2; }
+  return at(next, OWNER) && at(next + 1, TO);
+}
+
+/// Whether the word before `index` is, or begins, the name of an object in GRANT or REVOKE.
+final boolean atEndOfName(int index) {
+  return at(index, DOT) || at(index, COMMA) || at(index, TO) || at(index, FROM) || at(index, EOF);
+}
 }

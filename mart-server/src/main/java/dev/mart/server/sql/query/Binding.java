@@ -1,5 +1,9 @@
 package dev.mart.server.sql.query;
 
+import dev.mart.server.sql.Read;
+import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.View;
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Suppliers;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
@@ -23,7 +27,9 @@ public final class Binding {
     private final Typing typing;
     private final Supplier<ZoneId> zone;
     private final Set<UUID> dependencies = new LinkedHashSet<>();
-    private int sessionReads;
+    private final Set<Read> reads = new LinkedHashSet<>();
+private @Nullable Securable currentView;
+private int sessionReads;
     private int volatileCalls;
     private int sharedPlans;
     private long termsBound;
@@ -64,7 +70,21 @@ public final class Binding {
         return !parameters.isEmpty();
     }
 
-    SessionContext readSession() {
+    /// The tables and views whose rows the statement reads, in the order in which it comes to them.
+public List<Read> reads() { return List.copyOf(reads); }
+
+public void noteRead(Relation relation) { reads.add(new Read(Securable.of(relation), currentView)); }
+
+/// Binds the text of a view, which reads with the rights of the view's owner.
+<T> T within(View view, Supplier<T> binder) {
+Securable outer = currentView;
+currentView = Securable.of(view);
+T bound = binder.get();
+currentView = outer;
+return bound;
+}
+
+public SessionContext readSession() {
         sessionReads++;
         return session;
     }

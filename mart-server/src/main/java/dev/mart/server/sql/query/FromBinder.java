@@ -88,12 +88,13 @@ final class FromBinder {
             return named(name.last(), common.use(environment));
         }
         Relation relation = environment.path().require(name);
-        if (!environment.inView()) {
+        environment.binding().noteRead(relation);
+if (!environment.inView()) {
             environment.binding().dependOn(relation);
         }
         PlanNode plan = switch (relation) {
             case Table table -> Steps.scan(table.definition());
-            case View view -> view(view);
+            case View view -> environment.binding().within(view, () -> view(view));
         };
         List<Integer> primaryKey =
                 relation instanceof Table table ? table.definition().primaryKey() : List.of();

@@ -1,5 +1,8 @@
 package dev.mart.server.sql.query;
 
+import dev.mart.common.access.Securable;
+import dev.mart.common.access.Rights;
+import dev.mart.common.access.Privilege;
 import com.google.common.base.Ascii;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.QualifiedName;
@@ -18,31 +21,35 @@ import java.util.regex.Pattern;
 ///
 /// @param schemas those in which a name without a schema is looked for, in order
 /// @param visible which relations can be found
-public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relation> visible) {
+/// @param usable which schemas may be looked into
+public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relation> visible, Predicate<String> usable) {
     static final String DATABASE = "mart";
 
     private static final Pattern ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
 
     static SearchPath of(Catalog catalog, SessionContext session) {
+Rights rights = catalog.access().rightsOf(session.role());
+Predicate<String> usable = schema -> !catalog.schemas().contains(schema) || rights.has(Privilege.USAGE, Securable.schema(schema));
         List<String> schemas = ENTRY.matcher(session.setting("search_path"))
                 .results()
                 .map(entry -> entry.group(1) == null
                         ? Ascii.toLowerCase(entry.group())
                         : entry.group(1).replace("\"\"", "\""))
-                .map(schema -> schema.equals("$user") ? session.user() : schema)
-                .filter(catalog.schemas()::contains)
+                .map(schema -> schema.equals("$user") ? session.role() : schema)
+                .filter(catalog.schemas()::contains).filter(usable)
                 .toList();
-        return new SearchPath(catalog, schemas, _ -> true);
+        return new SearchPath(catalog, schemas, _ -> true, usable);
     }
 
     /// A view's names keep their meaning, even if a table made later comes first on its path.
     static SearchPath of(Catalog catalog, View view) {
         return new SearchPath(
-                catalog, view.searchPath(), relation -> view.dependencies().contains(relation.id()));
+                catalog, view.searchPath(), relation -> view.dependencies().contains(relation.id()), _ -> true);
     }
 
     public Optional<Relation> find(DottedName name) {
-        List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
+        schemaOf(name).filter(usable.negate()).ifPresent(schema -> { throw Rights.denied(Securable.schema(schema)).at(name.position()); });
+List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
         return candidates.stream()
                 .flatMap(schema -> catalog.relation(new QualifiedName(schema, name.last())).stream())
                 .filter(visible)
