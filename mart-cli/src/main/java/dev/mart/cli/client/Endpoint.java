@@ -11,9 +11,11 @@ public record Endpoint(String host, int port, String database, String user, Stri
         return new Endpoint("127.0.0.1", port, "mart", "admin", password);
     }
 
-    public Endpoint as(String otherUser, String otherPassword) { return new Endpoint(host, port, database, otherUser, otherPassword); }
+    public Endpoint as(String otherUser, String otherPassword) {
+        return new Endpoint(host, port, database, otherUser, otherPassword);
+    }
 
-/// A new data source, whose driver settings the caller may change.
+    /// A new data source, whose driver settings the caller may change.
     public PGSimpleDataSource dataSource() {
         PGSimpleDataSource source = new PGSimpleDataSource();
         source.setServerNames(new String[] {host});

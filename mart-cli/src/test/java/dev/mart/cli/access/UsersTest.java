@@ -1,32 +1,34 @@
 package dev.mart.cli.access;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.HashSet;
-import java.util.List;
-import java.net.http.HttpResponse;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.base.Splitter;
-import java.sql.SQLException;
-import org.postgresql.PGConnection;
-import org.assertj.core.api.ThrowableAssert;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.util.Base64;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
+import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.testing.TestCluster;
 import java.net.URI;
-import java.sql.Statement;
-import dev.mart.cli.client.QueryResult;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.postgresql.ds.PGSimpleDataSource;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.sql.PreparedStatement;
-import org.junit.jupiter.api.BeforeEach;
-import com.google.common.base.Stopwatch;
-import java.time.Duration;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.assertj.core.api.ThrowableAssert;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.postgresql.PGConnection;
+import org.postgresql.ds.PGSimpleDataSource;
+
 /// Users who sign in, by SQL and by HTTP. `access/grants.test` holds the meaning of grants against PostgreSQL's.
 class UsersTest {
     @RegisterExtension
@@ -43,10 +45,13 @@ class UsersTest {
     @Test
     void aPreparedStatementStopsWorkingAtRevokeEvenInsideATransaction() throws SQLException {
         CLUSTER.execute("GRANT SELECT ON pay TO ann");
-        try (Connection ann = connect(PASSWORD); PreparedStatement read = ann.prepareStatement("SELECT * FROM pay WHERE amount > ?")) {
+        try (Connection ann = connect(PASSWORD);
+                PreparedStatement read = ann.prepareStatement("SELECT * FROM pay WHERE amount > ?")) {
             ann.setAutoCommit(false);
             read.setInt(1, 0);
-            for (int run = 0; run < 10; run++) { read.executeQuery().close(); }
+            for (int run = 0; run < 10; run++) {
+                read.executeQuery().close();
+            }
             CLUSTER.execute("REVOKE SELECT ON pay FROM ann");
             assertFails("42501", read::executeQuery);
         }
@@ -57,7 +62,8 @@ class UsersTest {
         CLUSTER.execute("CREATE ROLE boss SUPERUSER");
         PGSimpleDataSource sly = CLUSTER.endpoint().as("ann", PASSWORD).dataSource();
         sly.setOptions("-c role=boss");
-        try (Connection ann = connect(PASSWORD); Connection asBoss = sly.getConnection()) {
+        try (Connection ann = connect(PASSWORD);
+                Connection asBoss = sly.getConnection()) {
             assertFails("42501", () -> run(asBoss, "SELECT * FROM pay"));
             assertFails("42501", () -> run(ann, "SET ROLE boss"));
             assertFails("55P02", () -> run(ann, "SET SESSION AUTHORIZATION admin"));
@@ -102,35 +108,60 @@ class UsersTest {
 
     @Test
     void passwordsAreInNoHistoryErrorOrCatalog() throws Exception {
-        for (String mistake : List.of("PASSWORD horse", "PASSWORD \"horse\"", "PASSWORD 'horse", "PASSWORD 'a' 'horse'", "PASSWORD 'horse' LOGIN LOGIN")) {
-            assertThat(CLUSTER.assertFails("42601", "ALTER /* her */ USER ann " + mistake).getMessage()).doesNotContain("horse");
+        for (String mistake : List.of(
+                "PASSWORD horse",
+                "PASSWORD \"horse\"",
+                "PASSWORD 'horse",
+                "PASSWORD 'a' 'horse'",
+                "PASSWORD 'horse' LOGIN LOGIN")) {
+            assertThat(CLUSTER.assertFails("42601", "ALTER /* her */ USER ann " + mistake)
+                            .getMessage())
+                    .doesNotContain("horse");
         }
         CLUSTER.execute("GRANT pg_monitor TO ann");
-        assertThat(call("GET", "/api/v1/queries", "").body()).contains("CREATE USER ann PASSWORD <hidden>").doesNotContain("horse");
-        assertThat(CLUSTER.nodes().naming().database().access().verifiers().get("ann")).startsWith("SCRAM-SHA-256$4096:");
+        assertThat(call("GET", "/api/v1/queries", "").body())
+                .contains("CREATE USER ann PASSWORD <hidden>")
+                .doesNotContain("horse");
+        assertThat(CLUSTER.nodes().naming().database().access().verifiers().get("ann"))
+                .startsWith("SCRAM-SHA-256$4096:");
     }
 
     @Test
     void eachRouteIsOpenOnlyToThoseListedHere() throws Exception {
-        Set<String> toUsers = Set.of("POST /sql", "GET /openapi.yaml", "GET /relations", "POST /session", "DELETE /session",
-            "GET /queries", "GET /queries/{id}", "DELETE /queries/{id}", "GET /settings", "GET /settings/{name}");
+        Set<String> toUsers = Set.of(
+                "POST /sql",
+                "GET /openapi.yaml",
+                "GET /relations",
+                "POST /session",
+                "DELETE /session",
+                "GET /queries",
+                "GET /queries/{id}",
+                "DELETE /queries/{id}",
+                "GET /settings",
+                "GET /settings/{name}");
         assertThat(openRoutes()).isEqualTo(toUsers);
         CLUSTER.execute("GRANT pg_monitor, pg_read_all_data, pg_write_all_data, pg_signal_backend TO ann");
-        assertThat(openRoutes()).isEqualTo(Sets.union(toUsers, Set.of("GET /metrics", "GET /nodes", "GET /nodes/{node}", "GET /tables")));
+        assertThat(openRoutes())
+                .isEqualTo(
+                        Sets.union(toUsers, Set.of("GET /metrics", "GET /nodes", "GET /nodes/{node}", "GET /tables")));
     }
 
     @Test
     void httpShowsAUserOnlyWhatSqlWould() throws Exception {
         String read = "{\"sql\": \"SELECT * FROM pay\"}";
         assertThat(call("GET", "/api/v1/queries", "").body()).doesNotContain("CREATE TABLE pay");
-        long othersQuery = CLUSTER.nodes().naming().sessions().activity().all().getFirst().id();
-        assertThat(call("DELETE", "/api/v1/queries/" + othersQuery, "").statusCode()).isEqualTo(404);
+        long othersQuery =
+                CLUSTER.nodes().naming().sessions().activity().all().getFirst().id();
+        assertThat(call("DELETE", "/api/v1/queries/" + othersQuery, "").statusCode())
+                .isEqualTo(404);
         assertThat(call("GET", "/api/v1/relations", "").body()).doesNotContain("pay");
         assertThat(call("POST", "/api/v1/sql", read).statusCode()).isEqualTo(403);
 
         CLUSTER.execute("GRANT pg_read_all_data, pg_monitor, pg_signal_backend TO ann");
         assertThat(call("POST", "/api/v1/sql", read).body()).contains("\"7\"");
-        assertThat(call("DELETE", "/api/v1/queries/" + othersQuery, "").statusCode()).as("an administrator's").isEqualTo(403);
+        assertThat(call("DELETE", "/api/v1/queries/" + othersQuery, "").statusCode())
+                .as("an administrator's")
+                .isEqualTo(403);
     }
 
     @Test
@@ -140,7 +171,8 @@ class UsersTest {
             assertFails("28P01", () -> CLUSTER.endpoint().as("bob", "guess").connect());
         }
         Stopwatch sinceFailure = Stopwatch.createStarted();
-        assertThat(call("bob:guess", "GET", "/api/v1/settings", "").statusCode()).isEqualTo(401);
+        assertThat(call("bob:guess", "GET", "/api/v1/settings", "").statusCode())
+                .isEqualTo(401);
         CLUSTER.endpoint().as("bob", "his").connect().close();
         assertThat(sinceFailure.elapsed()).isGreaterThanOrEqualTo(Duration.ofMillis(250));
     }
@@ -149,7 +181,9 @@ class UsersTest {
         Set<String> open = new HashSet<>();
         for (String operation : CLUSTER.nodes().naming().http().operations()) {
             List<String> words = Splitter.on(' ').splitToList(operation.replaceAll("\\{\\w+}", "0"));
-            if (call(words.getFirst(), words.getLast(), "").statusCode() != 403) { open.add(operation.replace("/api/v1", "")); }
+            if (call(words.getFirst(), words.getLast(), "").statusCode() != 403) {
+                open.add(operation.replace("/api/v1", ""));
+            }
         }
         return open;
     }
@@ -158,19 +192,33 @@ class UsersTest {
         return call("ann:" + PASSWORD, method, path, body);
     }
 
-    private static HttpResponse<String> call(String credentials, String method, String path, String body) throws Exception {
-        return HTTP.send(HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + CLUSTER.nodes().naming().httpPort() + path))
-            .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)))
-            .method(method, HttpRequest.BodyPublishers.ofString(body)).build(), HttpResponse.BodyHandlers.ofString());
+    private static HttpResponse<String> call(String credentials, String method, String path, String body)
+            throws Exception {
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(
+                                "http://127.0.0.1:" + CLUSTER.nodes().naming().httpPort() + path))
+                        .header(
+                                "Authorization",
+                                "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)))
+                        .method(method, HttpRequest.BodyPublishers.ofString(body))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
-    private static Connection connect(String password) throws SQLException { return CLUSTER.endpoint().as("ann", password).connect(); }
+    private static Connection connect(String password) throws SQLException {
+        return CLUSTER.endpoint().as("ann", password).connect();
+    }
 
     private static void run(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) { statement.execute(sql); }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 
     private static void assertFails(String state, ThrowableAssert.ThrowingCallable action) {
-        assertThatThrownBy(action).isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
+        assertThatThrownBy(action)
+                .isInstanceOfSatisfying(
+                        SQLException.class,
+                        e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo(state));
     }
 }

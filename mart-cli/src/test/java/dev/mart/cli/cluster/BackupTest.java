@@ -1,17 +1,17 @@
 package dev.mart.cli.cluster;
 
-import java.sql.Connection;
-import dev.mart.cli.client.QueryResult;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.MoreFiles;
+import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.server.cluster.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,8 +34,10 @@ class BackupTest {
         Star.loadShops(original);
         original.execute(
                 "DROP TABLE dropped; CREATE SCHEMA report; CREATE VIEW report.cities AS SELECT city FROM shop");
-        original.execute("CREATE USER ann PASSWORD 'hers'; GRANT USAGE ON SCHEMA report TO ann; GRANT SELECT ON report.cities TO ann");
-original.nodes().stopWorker(1);
+        original.execute(
+                "CREATE USER ann PASSWORD 'hers'; GRANT USAGE ON SCHEMA report TO ann; GRANT SELECT ON report.cities"
+                        + " TO ann");
+        original.nodes().stopWorker(1);
         assertThat(Star.database(original).backup(folder).copiedSegments()).isEqualTo(1);
         assertThat(MoreFiles.listFiles(folder.resolve("parts"))).hasSize(2);
 
@@ -48,10 +50,12 @@ original.nodes().stopWorker(1);
         replacement.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
         replacement.assertQuery("SELECT * FROM report.cities ORDER BY 1").containsExactly("Lima", "Oslo");
         replacement.assertFails("2BP01", "DROP TABLE shop");
-try (Connection ann = replacement.endpoint().as("ann", "hers").connect()) {
-assertThat(QueryResult.of(ann, "SELECT count(*) FROM report.cities").lines()).containsExactly("2");
-assertThatThrownBy(() -> QueryResult.of(ann, "SELECT * FROM shop")).hasMessageContaining("permission denied");
-}
+        try (Connection ann = replacement.endpoint().as("ann", "hers").connect()) {
+            assertThat(QueryResult.of(ann, "SELECT count(*) FROM report.cities").lines())
+                    .containsExactly("2");
+            assertThatThrownBy(() -> QueryResult.of(ann, "SELECT * FROM shop"))
+                    .hasMessageContaining("permission denied");
+        }
     }
 
     @Test

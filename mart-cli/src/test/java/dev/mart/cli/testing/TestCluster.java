@@ -1,19 +1,19 @@
 package dev.mart.cli.testing;
 
-import dev.mart.common.access.Access;
-import dev.mart.common.access.AccessChange;
-import com.google.common.collect.Sets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.mart.cli.client.Endpoint;
 import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.local.LocalCluster;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.AccessChange;
 import dev.mart.node.NodeMemory;
 import dev.mart.server.cluster.Snapshot;
 import dev.mart.server.cluster.Transaction;
@@ -171,11 +171,19 @@ public final class TestCluster implements BeforeAllCallback, AfterEachCallback, 
             try (Snapshot snapshot = transaction.snapshot()) {
                 if (snapshot.catalog().tables().isEmpty()
                         && snapshot.catalog().views().isEmpty()
-                        && snapshot.catalog().schemas().equals(Set.of("public")) && snapshot.catalog().access().roles().equals(Access.INITIAL.roles()) && snapshot.catalog().access().schemas().isEmpty()) {
+                        && snapshot.catalog().schemas().equals(Set.of("public"))
+                        && snapshot.catalog().access().roles().equals(Access.INITIAL.roles())
+                        && snapshot.catalog().access().schemas().isEmpty()) {
                     return;
                 }
                 transaction.dropSchemas(List.copyOf(snapshot.catalog().schemas()), true);
-transaction.changeAccess(Sets.difference(snapshot.catalog().access().roles().keySet(), Access.INITIAL.roles().keySet()).stream().<AccessChange>map(AccessChange.DropRole::new).toList());
+                transaction.changeAccess(
+                        Sets.difference(
+                                        snapshot.catalog().access().roles().keySet(),
+                                        Access.INITIAL.roles().keySet())
+                                .stream()
+                                .<AccessChange>map(AccessChange.DropRole::new)
+                                .toList());
             }
             transaction.createSchema("public");
             transaction.commit();

@@ -1,12 +1,12 @@
 package dev.mart.common.access;
 
-import dev.mart.common.catalog.TableDefinition;
-import java.util.stream.Stream;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.TableDefinition;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /// Something that has an owner and grants.
 public sealed interface Securable {
@@ -22,15 +22,19 @@ public sealed interface Securable {
         return new OfRelation(relation.id(), relation.kind(), relation.qualifiedName());
     }
 
-    static Securable of(TableDefinition table) { return new OfRelation(table.id(), "table", table.qualifiedName()); }
+    static Securable of(TableDefinition table) {
+        return new OfRelation(table.id(), "table", table.qualifiedName());
+    }
 
-static Securable schema(String name) {
+    static Securable schema(String name) {
         return new OfSchema(name);
     }
 
-static Stream<Securable> allIn(Catalog catalog) {
-return Stream.concat(catalog.schemas().stream().map(Securable::schema), catalog.relations().stream().map(Securable::of));
-}
+    static Stream<Securable> allIn(Catalog catalog) {
+        return Stream.concat(
+                catalog.schemas().stream().map(Securable::schema),
+                catalog.relations().stream().map(Securable::of));
+    }
 
     record OfRelation(UUID id, String kind, QualifiedName qualifiedName) implements Securable {
         @Override

@@ -1,17 +1,9 @@
 package dev.mart.server.auth;
 
 import dev.mart.common.access.Role;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
-import java.util.Base64;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +12,6 @@ public final class AdminPassword {
     public static final String USER = Role.ADMIN;
 
     private static final Logger LOG = LoggerFactory.getLogger(AdminPassword.class);
-    
 
     private AdminPassword() {}
 
@@ -34,9 +25,10 @@ public final class AdminPassword {
         Path file = file(dataDirectory);
         try {
             String password = PrivateFile.writeRandomSecret(file);
-LOG.info("Made a password for the user admin; it is in {}", file.toAbsolutePath());
-return password;
+            LOG.info("Made a password for the user admin; it is in {}", file.toAbsolutePath());
+            return password;
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot write the admin password to " + file + ": " + e.getMessage(), e); }
+            throw new UncheckedIOException("cannot write the admin password to " + file + ": " + e.getMessage(), e);
+        }
     }
 }

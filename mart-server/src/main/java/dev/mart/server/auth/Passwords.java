@@ -1,16 +1,17 @@
 package dev.mart.server.auth;
-import org.slf4j.Logger;
+
+import com.google.common.base.Ticker;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.common.access.Access;
-import java.util.function.Function;
+import dev.mart.common.access.Rights;
+import dev.mart.common.access.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.function.Supplier;
-import dev.mart.common.access.Role;
-import org.slf4j.LoggerFactory;
 import java.util.Optional;
-import dev.mart.common.access.Rights;
-import com.google.common.base.Ticker;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Decides who may sign in, for SQL and HTTP alike, without giving away whether a user exists.
 public final class Passwords {
@@ -36,7 +37,10 @@ public final class Passwords {
         Uninterruptibles.sleepUninterruptibly(throttle.turn(user, client, proved));
         if (!proved) {
             // A name that is no user's may be a password typed in the wrong place.
-            LOG.warn("Password authentication failed for {} from {}", access.get().role(user).map(Role::name).orElse("an unknown user"), client);
+            LOG.warn(
+                    "Password authentication failed for {} from {}",
+                    access.get().role(user).map(Role::name).orElse("an unknown user"),
+                    client);
             throw SqlError.of(SqlState.INVALID_PASSWORD, "password authentication failed for user \"%s\"", user);
         }
         var _ = rightsOf(user);
@@ -46,7 +50,8 @@ public final class Passwords {
     public Rights rightsOf(String user) {
         Access now = access.get();
         if (now.role(user).filter(role -> role.has(Role.Attribute.LOGIN)).isEmpty()) {
-            throw SqlError.of(SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "role \"%s\" is not permitted to log in", user);
+            throw SqlError.of(
+                    SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "role \"%s\" is not permitted to log in", user);
         }
         return now.rightsOf(user);
     }

@@ -1,13 +1,13 @@
 package dev.mart.server.auth;
 
-import dev.mart.common.error.SqlError;
-import dev.mart.common.error.SqlState;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.ongres.scram.common.ScramMechanism.SCRAM_SHA_256;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.StringPreparation;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[] serverKey) {
     private static final int ITERATIONS = 4096;
     private static final int MAX_ITERATIONS = 100_000;
-private static final int SALT_BYTES = 16;
+    private static final int SALT_BYTES = 16;
     private static final int KEY_BYTES = 32;
     private static final Pattern STORED = Pattern.compile("SCRAM-SHA-256\\$(\\d+):([^$]+)\\$([^:]+):(.+)");
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -31,20 +31,29 @@ private static final int SALT_BYTES = 16;
     }
 
     /// For the text after PASSWORD, which may already be a verifier, as psql's `\password` sends.
-public static ScramVerifier ofWritten(String text) {
-if (text.matches("md5[0-9a-f]{32}")) { throw SqlError.unsupported("an MD5 password"); }
-if (!STORED.matcher(text).matches()) { return of(text); }
-try {
-ScramVerifier given = decode(text);
-checkArgument(given.iterations >= 1 && given.iterations <= MAX_ITERATIONS);
-checkArgument(given.salt.length <= 4 * SALT_BYTES && given.storedKey.length == KEY_BYTES && given.serverKey.length == KEY_BYTES);
-return given;
-} catch (IllegalArgumentException _) {
-throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "the SCRAM verifier is malformed, or has over %d iterations", MAX_ITERATIONS);
-}
-}
+    public static ScramVerifier ofWritten(String text) {
+        if (text.matches("md5[0-9a-f]{32}")) {
+            throw SqlError.unsupported("an MD5 password");
+        }
+        if (!STORED.matcher(text).matches()) {
+            return of(text);
+        }
+        try {
+            ScramVerifier given = decode(text);
+            checkArgument(given.iterations >= 1 && given.iterations <= MAX_ITERATIONS);
+            checkArgument(given.salt.length <= 4 * SALT_BYTES
+                    && given.storedKey.length == KEY_BYTES
+                    && given.serverKey.length == KEY_BYTES);
+            return given;
+        } catch (IllegalArgumentException _) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "the SCRAM verifier is malformed, or has over %d iterations",
+                    MAX_ITERATIONS);
+        }
+    }
 
-private static ScramVerifier of(String password, byte[] salt, int iterations) {
+    private static ScramVerifier of(String password, byte[] salt, int iterations) {
         byte[] salted = ScramFunctions.saltedPassword(
                 SCRAM_SHA_256, StringPreparation.POSTGRESQL_PREPARATION, password.toCharArray(), salt, iterations);
         byte[] storedKey = ScramFunctions.storedKey(SCRAM_SHA_256, ScramFunctions.clientKey(SCRAM_SHA_256, salted));

@@ -1,11 +1,11 @@
 package dev.mart.server.backup;
 
-import dev.mart.common.access.Role;
-import dev.mart.common.access.Access;
-import com.google.common.collect.Maps;
-import dev.mart.common.access.Acl;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.Acl;
+import dev.mart.common.access.Role;
 import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Relation;
@@ -148,26 +148,33 @@ public final class Restore {
     }
 
     private ClusterState withUsersAndSettings(ClusterState state) {
-        
+
         Map<String, String> settings = new HashMap<>(manifest.settings());
         settings.putAll(state.settings());
-        return new ClusterState(state.identity(), state.catalog().withAccess(restoreAccess(state.catalog().access())), state.roster(), settings, state.rolledBack());
+        return new ClusterState(
+                state.identity(),
+                state.catalog().withAccess(restoreAccess(state.catalog().access())),
+                state.roster(),
+                settings,
+                state.rolledBack());
     }
 
     private Access restoreAccess(Access current) {
-Access saved = manifest.access();
-Map<String, Role> roles = new HashMap<>(saved.roles());
-roles.putAll(current.roles());
-Map<String, String> verifiers = new HashMap<>(Maps.filterKeys(saved.verifiers(), role -> current.role(role).isEmpty()));
-verifiers.putAll(current.verifiers());
-Map<String, Acl> schemas = new HashMap<>(current.schemas());
-manifest.schemas().forEach(name -> schemas.compute(name, (_, _) -> saved.schemas().get(name)));
-Map<UUID, Acl> relations = new HashMap<>(current.relations());
-saved.relations().forEach((id, acl) -> relations.put(newId(id), acl));
-return new Access(roles, verifiers, schemas, relations);
-}
+        Access saved = manifest.access();
+        Map<String, Role> roles = new HashMap<>(saved.roles());
+        roles.putAll(current.roles());
+        Map<String, String> verifiers = new HashMap<>(
+                Maps.filterKeys(saved.verifiers(), role -> current.role(role).isEmpty()));
+        verifiers.putAll(current.verifiers());
+        Map<String, Acl> schemas = new HashMap<>(current.schemas());
+        manifest.schemas()
+                .forEach(name -> schemas.compute(name, (_, _) -> saved.schemas().get(name)));
+        Map<UUID, Acl> relations = new HashMap<>(current.relations());
+        saved.relations().forEach((id, acl) -> relations.put(newId(id), acl));
+        return new Access(roles, verifiers, schemas, relations);
+    }
 
-private UUID newId(UUID old) {
+    private UUID newId(UUID old) {
         return newIds.computeIfAbsent(old, _ -> UUID.randomUUID());
     }
 }

@@ -53,12 +53,12 @@ public final class CatalogStore {
 
     /// Makes a cluster with nothing in it, unless ZooKeeper already has one.
     public static void createIfAbsent(CuratorFramework client, ClusterIdentity identity) {
-createIfAbsent(client, StateWriter.ofNewCluster(identity));
-createIfAbsent(client, List.of(StateWriter.ofFirstRoles()));
-}
+        createIfAbsent(client, StateWriter.ofNewCluster(identity));
+        createIfAbsent(client, List.of(StateWriter.ofFirstRoles()));
+    }
 
-private static void createIfAbsent(CuratorFramework client, List<Op> creations) {
-ZooKeeperClients.call(() -> {
+    private static void createIfAbsent(CuratorFramework client, List<Op> creations) {
+        ZooKeeperClients.call(() -> {
             client.createContainers(Znodes.ROOT);
             try {
                 return client.getZookeeperClient().getZooKeeper().multi(creations);

@@ -2,11 +2,11 @@ package dev.mart.server.catalog;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import dev.mart.common.access.AccessChange;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.mart.common.access.AccessChange;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.QualifiedName;
@@ -39,10 +39,13 @@ public sealed interface Change {
     }
 
     record OfAccess(AccessChange change) implements Change {
-@Override public Catalog applyTo(Catalog catalog) { return catalog.withAccess(change.applyTo(catalog)); }
-}
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            return catalog.withAccess(change.applyTo(catalog));
+        }
+    }
 
-record CreateSchema(String name) implements Change {
+    record CreateSchema(String name) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
             if (name.startsWith("pg_")) {

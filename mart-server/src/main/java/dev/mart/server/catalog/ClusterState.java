@@ -1,7 +1,7 @@
 package dev.mart.server.catalog;
 
-import dev.mart.common.access.Access;
 import com.google.common.collect.ImmutableSortedMap;
+import dev.mart.common.access.Access;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
 import java.util.HashMap;
@@ -13,11 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param settings the values that ALTER SYSTEM gave
 /// @param rolledBack whether a worker has known a later version than ZooKeeper did; nothing is deleted while it is set
 public record ClusterState(
-        ClusterIdentity identity,
-        Catalog catalog,
-        Roster roster,
-        Map<String, String> settings,
-        boolean rolledBack) {
+        ClusterIdentity identity, Catalog catalog, Roster roster, Map<String, String> settings, boolean rolledBack) {
     public ClusterState {
         settings = ImmutableSortedMap.copyOf(settings);
     }
@@ -43,7 +39,9 @@ public record ClusterState(
         return new ClusterState(identity, catalog, roster, settings, rolledBack);
     }
 
-    public ClusterState with(Access access) { return with(catalog.withAccess(access)); }
+    public ClusterState with(Access access) {
+        return with(catalog.withAccess(access));
+    }
 
     /// A null value removes the setting.
     public ClusterState withSetting(String name, @Nullable String value) {

@@ -1,9 +1,9 @@
 package dev.mart.server.catalog;
 
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Acl;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.Acl;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
@@ -59,22 +59,24 @@ public final class StateReader {
         }
         return new ClusterState(
                 read(Znodes.IDENTITY, ClusterIdentity.class),
-                new Catalog(head.version(), List.of(read(Znodes.SCHEMAS, String[].class)), relations).withAccess(readAccess()), read(Znodes.ROSTER, Roster.class),
-                
+                new Catalog(head.version(), List.of(read(Znodes.SCHEMAS, String[].class)), relations)
+                        .withAccess(readAccess()),
+                read(Znodes.ROSTER, Roster.class),
                 Maps.fromProperties(read(Znodes.SETTINGS, Properties.class)),
                 head.rolledBack());
     }
 
     private Access readAccess() throws Exception {
-Znodes.StoredAccess stored = read(Znodes.ACCESS, Znodes.StoredAccess.class);
-Map<UUID, Acl> relations = new HashMap<>();
-for (String child : client.getChildren().forPath(Znodes.ACCESS)) {
-relations.put(UUID.fromString(child), read(Znodes.ACCESS + "/" + child, Acl.class));
-}
-return new Access(stored.roles(), Maps.fromProperties(read(Znodes.USERS, Properties.class)), stored.schemas(), relations);
-}
+        Znodes.StoredAccess stored = read(Znodes.ACCESS, Znodes.StoredAccess.class);
+        Map<UUID, Acl> relations = new HashMap<>();
+        for (String child : client.getChildren().forPath(Znodes.ACCESS)) {
+            relations.put(UUID.fromString(child), read(Znodes.ACCESS + "/" + child, Acl.class));
+        }
+        return new Access(
+                stored.roles(), Maps.fromProperties(read(Znodes.USERS, Properties.class)), stored.schemas(), relations);
+    }
 
-/// The position of each part that was read.
+    /// The position of each part that was read.
     Map<UUID, Long> positions() {
         return positions;
     }

@@ -1,13 +1,13 @@
 package dev.mart.server.catalog;
 
-import dev.mart.common.access.Access;
-import com.google.common.collect.Maps;
-import com.google.common.collect.MapDifference;
-import dev.mart.common.access.Acl;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.Acl;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Placement;
@@ -84,9 +84,12 @@ final class StateWriter {
     }
 
     /// The operation that gives a cluster its built-in roles.
-static Op ofFirstRoles() { return Write.create(Znodes.ACCESS, Znodes.StoredAccess.of(Access.INITIAL)).operation(); }
+    static Op ofFirstRoles() {
+        return Write.create(Znodes.ACCESS, Znodes.StoredAccess.of(Access.INITIAL))
+                .operation();
+    }
 
-/// The operations, as one `multi` unless they are too many. Only the last `multi` changes the state: any before
+    /// The operations, as one `multi` unless they are too many. Only the last `multi` changes the state: any before
     /// it hold parts of new tables.
     List<List<Op>> diff(ClusterState before, ClusterState after) {
         update(Znodes.ROSTER, before.roster(), after.roster());
@@ -215,16 +218,19 @@ static Op ofFirstRoles() { return Write.create(Znodes.ACCESS, Znodes.StoredAcces
     }
 
     private void writeAccess(Access before, Access after) {
-if (after.equals(before)) { return; }
-update(Znodes.USERS, before.verifiers(), after.verifiers());
-update(Znodes.ACCESS, Znodes.StoredAccess.of(before), Znodes.StoredAccess.of(after));
-MapDifference<UUID, Acl> acls = Maps.difference(before.relations(), after.relations());
-acls.entriesOnlyOnLeft().keySet().forEach(id -> writes.add(Write.delete(Znodes.child(Znodes.ACCESS, id))));
-acls.entriesOnlyOnRight().forEach((id, acl) -> writes.add(Write.create(Znodes.child(Znodes.ACCESS, id), acl)));
-acls.entriesDiffering().forEach((id, acl) -> update(Znodes.child(Znodes.ACCESS, id), acl.leftValue(), acl.rightValue()));
-}
+        if (after.equals(before)) {
+            return;
+        }
+        update(Znodes.USERS, before.verifiers(), after.verifiers());
+        update(Znodes.ACCESS, Znodes.StoredAccess.of(before), Znodes.StoredAccess.of(after));
+        MapDifference<UUID, Acl> acls = Maps.difference(before.relations(), after.relations());
+        acls.entriesOnlyOnLeft().keySet().forEach(id -> writes.add(Write.delete(Znodes.child(Znodes.ACCESS, id))));
+        acls.entriesOnlyOnRight().forEach((id, acl) -> writes.add(Write.create(Znodes.child(Znodes.ACCESS, id), acl)));
+        acls.entriesDiffering()
+                .forEach((id, acl) -> update(Znodes.child(Znodes.ACCESS, id), acl.leftValue(), acl.rightValue()));
+    }
 
-private void update(String path, @Nullable Object before, Object after) {
+    private void update(String path, @Nullable Object before, Object after) {
         if (!after.equals(before)) {
             byte[] data = Znodes.encode(after);
             writes.add(Write.of(Op.setData(path, data, -1), data.length));

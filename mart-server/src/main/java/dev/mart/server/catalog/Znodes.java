@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import java.util.Map;
-import dev.mart.common.access.Role;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Acl;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.Acl;
+import dev.mart.common.access.Role;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -35,9 +34,9 @@ public final class Znodes {
     static final String ROSTER = ROOT + "/roster";
     static final String USERS = ROOT + "/users";
     /// Holds a [StoredAccess], and has a child for each table or view that has an [Acl] of its own.
-static final String ACCESS = ROOT + "/access";
+    static final String ACCESS = ROOT + "/access";
 
-static final String SETTINGS = ROOT + "/settings";
+    static final String SETTINGS = ROOT + "/settings";
     static final String SCHEMAS = ROOT + "/schemas";
     static final String TABLES = ROOT + "/tables";
     static final String VIEWS = ROOT + "/views";
@@ -56,12 +55,13 @@ static final String SETTINGS = ROOT + "/settings";
 
     record StoredMark(String key, String value) {}
 
-    
     record StoredAccess(Map<String, Role> roles, Map<String, Acl> schemas) {
-static StoredAccess of(Access access) { return new StoredAccess(access.roles(), access.schemas()); }
-}
+        static StoredAccess of(Access access) {
+            return new StoredAccess(access.roles(), access.schemas());
+        }
+    }
 
-private Znodes() {}
+    private Znodes() {}
 
     /// A list or map that is left out is empty.
     private static ObjectMapper newMapper() {

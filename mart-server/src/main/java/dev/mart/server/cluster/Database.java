@@ -1,8 +1,8 @@
 package dev.mart.server.cluster;
 
-import dev.mart.common.access.Access;
 import static java.util.Objects.requireNonNull;
 
+import dev.mart.common.access.Access;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -112,9 +112,11 @@ public final class Database implements AutoCloseable {
     }
 
     /// The roles, owners and grants as of the last commit.
-public Access access() { return state().catalog().access(); }
+    public Access access() {
+        return state().catalog().access();
+    }
 
-/// The values that ALTER SYSTEM gave.
+    /// The values that ALTER SYSTEM gave.
     public Map<String, String> settings() {
         return state().settings();
     }
@@ -158,9 +160,10 @@ public Access access() { return state().catalog().access(); }
     }
 
     private String createUser(String user, Supplier<String> verifier) {
-        ClusterState after = leader().term()
-                .store()
-                .commit(state -> { Access access = state.catalog().access(); return access.verifiers().containsKey(user) ? state : state.with(access.withVerifier(user, verifier.get())); });
+        ClusterState after = leader().term().store().commit(state -> {
+            Access access = state.catalog().access();
+            return access.verifiers().containsKey(user) ? state : state.with(access.withVerifier(user, verifier.get()));
+        });
         return requireNonNull(after.catalog().access().verifiers().get(user));
     }
 

@@ -1,11 +1,11 @@
 package dev.mart.server.cluster;
 
-import dev.mart.common.access.AccessChange;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.mart.common.access.AccessChange;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
@@ -116,9 +116,11 @@ public final class Transaction implements AutoCloseable {
         define(new Change.CreateSchema(name));
     }
 
-    public void changeAccess(List<AccessChange> changes) { changes.forEach(change -> define(new Change.OfAccess(change))); }
+    public void changeAccess(List<AccessChange> changes) {
+        changes.forEach(change -> define(new Change.OfAccess(change)));
+    }
 
-public void createTable(TableDefinition table) {
+    public void createTable(TableDefinition table) {
         define(new Change.CreateTable(table));
     }
 

@@ -1,6 +1,5 @@
 package dev.mart.server.http;
 
-import dev.mart.common.access.Rights;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
+import dev.mart.common.access.Rights;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.value.Utf8;
 import java.util.Map;
@@ -19,10 +19,13 @@ import java.util.Optional;
 /// @param token what proved it, unless that was a password
 /// @param parameters those of the path and of the query string
 /// @param abandoned cancelled once the client has gone away or been answered
-record ApiRequest(Rights rights, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
-    String user() { return rights.role(); }
+record ApiRequest(
+        Rights rights, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
+    String user() {
+        return rights.role();
+    }
 
-/// A parameter of the route's path.
+    /// A parameter of the route's path.
     String path(String name) {
         return requireNonNull(parameters.get(name));
     }

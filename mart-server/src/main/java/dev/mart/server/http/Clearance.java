@@ -1,9 +1,9 @@
 package dev.mart.server.http;
 
 import dev.mart.common.access.Rights;
+import dev.mart.common.access.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
-import dev.mart.common.access.Role;
 
 /// Who may call a route.
 enum Clearance {
@@ -17,7 +17,8 @@ enum Clearance {
         if (this == ADMINISTRATOR) {
             rights.requireSuperuser("make this request");
         } else if (this == MONITOR && !rights.actsAs(Role.MONITOR)) {
-            throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "must have privileges of %s to make this request", Role.MONITOR);
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE, "must have privileges of %s to make this request", Role.MONITOR);
         }
     }
 }

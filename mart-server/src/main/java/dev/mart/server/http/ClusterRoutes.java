@@ -26,14 +26,16 @@ final class ClusterRoutes {
                         Route.API + "/nodes",
                         request -> ApiResponse.ok(database.membership().add(address(request)))),
                 new Route(
-                        HttpMethod.GET,
-                        Route.API + "/nodes/{node}",
-                        request -> ApiResponse.ok(database.membership().find(request.path("node")))).openTo(Clearance.MONITOR),
+                                HttpMethod.GET,
+                                Route.API + "/nodes/{node}",
+                                request -> ApiResponse.ok(database.membership().find(request.path("node"))))
+                        .openTo(Clearance.MONITOR),
                 new Route(
                         HttpMethod.DELETE,
                         Route.API + "/nodes/{node}",
                         request -> ApiResponse.accepted(database.membership().drain(request.path("node")))),
-                new Route(HttpMethod.GET, Route.API + "/tables", _ -> ApiResponse.ok(database.tables())).openTo(Clearance.MONITOR),
+                new Route(HttpMethod.GET, Route.API + "/tables", _ -> ApiResponse.ok(database.tables()))
+                        .openTo(Clearance.MONITOR),
                 new Route(
                         HttpMethod.POST,
                         Route.API + "/backup",

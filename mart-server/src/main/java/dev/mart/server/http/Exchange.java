@@ -1,7 +1,7 @@
 package dev.mart.server.http;
 
-import dev.mart.common.access.Rights;
 import com.google.common.base.Strings;
+import dev.mart.common.access.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.flow.Cancellation;
@@ -105,13 +105,12 @@ final class Exchange {
 
     private ApiResponse answer(String authorization, Map<String, String> parameters) {
         try {
-            Rights rights = signIns.authenticate(authorization, http.request().remoteAddress().hostAddress());
-route.clearance().check(rights);
-return route.handler().apply(new ApiRequest(rights,
-                            SignIns.token(authorization),
-                            parameters,
-                            body.getBytes(),
-                            abandoned));
+            Rights rights = signIns.authenticate(
+                    authorization, http.request().remoteAddress().hostAddress());
+            route.clearance().check(rights);
+            return route.handler()
+                    .apply(new ApiRequest(
+                            rights, SignIns.token(authorization), parameters, body.getBytes(), abandoned));
         } catch (RuntimeException | Error e) {
             return Problem.of(e).response();
         }

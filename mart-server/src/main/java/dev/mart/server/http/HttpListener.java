@@ -52,7 +52,8 @@ public final class HttpListener implements AutoCloseable {
                 .addAll(new RelationRoutes(database).routes())
                 .addAll(new QueryRoutes(sessions.activity()).routes())
                 .addAll(new SettingRoutes(sessions.settings()).routes())
-                .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request)).openTo(Clearance.USER))
+                .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request))
+                        .openTo(Clearance.USER))
                 .add(new Route(HttpMethod.GET, Route.API + "/openapi.yaml", _ -> description()).openTo(Clearance.USER))
                 .add(new Route(HttpMethod.GET, "/metrics", _ -> metrics.scrape()).openTo(Clearance.MONITOR))
                 .build();

@@ -60,9 +60,15 @@ final class Problem extends RuntimeException {
             case "23", "2B", "40", "55" -> HttpResponseStatus.CONFLICT;
             case "57" ->
                 state == SqlState.QUERY_CANCELED ? HttpResponseStatus.CONFLICT : HttpResponseStatus.SERVICE_UNAVAILABLE;
-            case "08" -> state == SqlState.CONNECTION_REJECTED ? HttpResponseStatus.TOO_MANY_REQUESTS : HttpResponseStatus.BAD_GATEWAY;
-case "28" -> HttpResponseStatus.UNAUTHORIZED;
-case "42" -> state == SqlState.INSUFFICIENT_PRIVILEGE ? HttpResponseStatus.FORBIDDEN : HttpResponseStatus.BAD_REQUEST;
+            case "08" ->
+                state == SqlState.CONNECTION_REJECTED
+                        ? HttpResponseStatus.TOO_MANY_REQUESTS
+                        : HttpResponseStatus.BAD_GATEWAY;
+            case "28" -> HttpResponseStatus.UNAUTHORIZED;
+            case "42" ->
+                state == SqlState.INSUFFICIENT_PRIVILEGE
+                        ? HttpResponseStatus.FORBIDDEN
+                        : HttpResponseStatus.BAD_REQUEST;
             case "53", "58" -> HttpResponseStatus.SERVICE_UNAVAILABLE;
             case "XX" -> HttpResponseStatus.INTERNAL_SERVER_ERROR;
             default -> HttpResponseStatus.BAD_REQUEST;

@@ -1,14 +1,14 @@
 package dev.mart.server.http;
 
-import dev.mart.common.error.SqlState;
-import java.util.stream.Stream;
 import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.server.session.Activity;
 import dev.mart.server.session.ActivityLog;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpMethod;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The routes for running and recent statements.
@@ -60,15 +60,17 @@ final class QueryRoutes {
         return List.of(
                 new Route(HttpMethod.GET, Route.API + "/queries", this::list).openTo(Clearance.USER),
                 new Route(
-                        HttpMethod.GET,
-                        Route.API + "/queries/{id}",
-                        request -> ApiResponse.ok(Query.of(find(request)))).openTo(Clearance.USER),
+                                HttpMethod.GET,
+                                Route.API + "/queries/{id}",
+                                request -> ApiResponse.ok(Query.of(find(request))))
+                        .openTo(Clearance.USER),
                 new Route(HttpMethod.DELETE, Route.API + "/queries/{id}", this::cancel).openTo(Clearance.USER));
     }
 
     private ApiResponse list(ApiRequest request) {
         Optional<State> state = request.state(State.class);
-        return ApiResponse.ok(visible(request).map(Query::of)
+        return ApiResponse.ok(visible(request)
+                .map(Query::of)
                 .filter(query -> state.isEmpty() || query.state() == state.get())
                 .toList());
     }
@@ -76,19 +78,24 @@ final class QueryRoutes {
     private ApiResponse cancel(ApiRequest request) {
         Activity activity = find(request);
         if (!request.rights().maySignal(activity.origin().user())) {
-throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied to cancel the query of \"%s\"", activity.origin().user());
-}
-activity.cancel();
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE,
+                    "permission denied to cancel the query of \"%s\"",
+                    activity.origin().user());
+        }
+        activity.cancel();
         return ApiResponse.accepted(Query.of(activity));
     }
 
     private Stream<Activity> visible(ApiRequest request) {
-return log.all().stream().filter(activity -> request.rights().mayWatch(activity.origin().user()));
-}
+        return log.all().stream()
+                .filter(activity -> request.rights().mayWatch(activity.origin().user()));
+    }
 
-private Activity find(ApiRequest request) {
+    private Activity find(ApiRequest request) {
         String id = request.path("id");
-        return visible(request).filter(activity -> Long.toString(activity.id()).equals(id))
+        return visible(request)
+                .filter(activity -> Long.toString(activity.id()).equals(id))
                 .findAny()
                 .orElseThrow(
                         () -> new Problem(HttpResponseStatus.NOT_FOUND, "there is no running or recent query " + id));

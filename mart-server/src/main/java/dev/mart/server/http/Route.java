@@ -5,10 +5,14 @@ import java.util.function.Function;
 
 /// One operation of the API. `path` is as OpenAPI writes it. `handler` has a thread to itself, and may block.
 record Route(HttpMethod method, String path, Function<ApiRequest, ApiResponse> handler, Clearance clearance) {
-static final String API = "/api/v1";
+    static final String API = "/api/v1";
 
-/// A route is for administrators only, until [#openTo] says otherwise.
-Route(HttpMethod method, String path, Function<ApiRequest, ApiResponse> handler) { this(method, path, handler, Clearance.ADMINISTRATOR); }
+    /// A route is for administrators only, until [#openTo] says otherwise.
+    Route(HttpMethod method, String path, Function<ApiRequest, ApiResponse> handler) {
+        this(method, path, handler, Clearance.ADMINISTRATOR);
+    }
 
-Route openTo(Clearance others) { return new Route(method, path, handler, others); }
+    Route openTo(Clearance others) {
+        return new Route(method, path, handler, others);
+    }
 }

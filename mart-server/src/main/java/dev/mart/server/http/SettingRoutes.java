@@ -22,13 +22,15 @@ final class SettingRoutes {
         String one = Route.API + "/settings/{name}";
         return List.of(
                 new Route(
-                        HttpMethod.GET,
-                        Route.API + "/settings",
-                        _ -> ApiResponse.ok(Settings.all().stream()
-                                .filter(setting -> setting.scope() == Setting.Scope.SESSION)
-                                .map(this::entry)
-                                .toList())).openTo(Clearance.USER),
-                new Route(HttpMethod.GET, one, request -> ApiResponse.ok(entry(Settings.named(request.path("name"))))).openTo(Clearance.USER),
+                                HttpMethod.GET,
+                                Route.API + "/settings",
+                                _ -> ApiResponse.ok(Settings.all().stream()
+                                        .filter(setting -> setting.scope() == Setting.Scope.SESSION)
+                                        .map(this::entry)
+                                        .toList()))
+                        .openTo(Clearance.USER),
+                new Route(HttpMethod.GET, one, request -> ApiResponse.ok(entry(Settings.named(request.path("name")))))
+                        .openTo(Clearance.USER),
                 new Route(HttpMethod.PUT, one, request -> change(request, request.field("value"))),
                 new Route(HttpMethod.DELETE, one, request -> change(request, null)));
     }

@@ -1,12 +1,12 @@
 package dev.mart.server.http;
 
-import dev.mart.common.access.Rights;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Splitter;
 import com.google.common.io.BaseEncoding;
+import dev.mart.common.access.Rights;
 import dev.mart.server.auth.Passwords;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpMethod;
@@ -59,8 +59,9 @@ final class SignIns {
     }
 
     /// The rights of the user whom an `Authorization` header from the host `client` proves.
-Rights authenticate(String authorization, String client) {
-return passwords.rightsOf(token(authorization).map(this::byToken).orElseGet(() -> byPassword(authorization, client)));
+    Rights authenticate(String authorization, String client) {
+        return passwords.rightsOf(
+                token(authorization).map(this::byToken).orElseGet(() -> byPassword(authorization, client)));
     }
 
     private String byToken(String token) {
@@ -78,7 +79,10 @@ return passwords.rightsOf(token(authorization).map(this::byToken).orElseGet(() -
                     .limit(2)
                     .splitToList(new String(BaseEncoding.base64().decode(basic.group(1)), UTF_8));
             if (parts.size() == 2) {
-passwords.conclude(parts.getFirst(), client, passwords.verifier(parts.getFirst()).matches(parts.getLast()));
+                passwords.conclude(
+                        parts.getFirst(),
+                        client,
+                        passwords.verifier(parts.getFirst()).matches(parts.getLast()));
                 return parts.getFirst();
             }
         }

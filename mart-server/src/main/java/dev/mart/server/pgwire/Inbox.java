@@ -1,6 +1,5 @@
 package dev.mart.server.pgwire;
 
-import java.net.InetSocketAddress;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.error.SqlError;
@@ -9,6 +8,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -23,7 +23,7 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
     private static final int OVERHEAD_BYTES = 64;
 
     private final Channel channel;
-private final String clientHost;
+    private final String clientHost;
     private final Queue<Frame> frames = new ArrayDeque<>();
     private long waitingBytes;
     private boolean paused;
@@ -32,10 +32,12 @@ private final String clientHost;
 
     Inbox(Channel channel) {
         this.channel = channel;
-clientHost = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
-}
+        clientHost = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
+    }
 
-String clientHost() { return clientHost; }
+    String clientHost() {
+        return clientHost;
+    }
 
     /// Waits for the next frame, or throws why there will be none.
     Frame take() {

@@ -3,7 +3,6 @@ package dev.mart.server.pgwire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import dev.mart.common.error.SqlError;
@@ -19,15 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /// The opening of a connection: refusing encryption, then either a cancel request or a password exchange.
 final class SignIn {
     /// Who signed in, and the settings that they asked for.
     record Visitor(String user, Map<String, String> settings) {}
 
-    
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final int PROTOCOL_MAJOR = 3;
     private static final Pattern OPTION = Pattern.compile("\\s*(?:-c\\s*|--)([^=\\s]+)=((?:\\\\.|[^\\\\\\s])*+)\\s*");
@@ -132,7 +128,7 @@ final class SignIn {
         send(SASL_CONTINUE, exchange.challenge());
         Optional<String> signature = exchange.verify(new String(ask().body(), UTF_8));
         passwords.conclude(user, inbox.clientHost(), signature.isPresent());
-send(SASL_FINAL, signature.orElseThrow());
+        send(SASL_FINAL, signature.orElseThrow());
         send(AUTHENTICATED, "");
     }
 

@@ -1,23 +1,29 @@
 package dev.mart.server.session;
 
-import dev.mart.server.sql.Command;
 import dev.mart.common.access.AccessChange;
-import dev.mart.server.settings.Setting;
-import java.util.List;
 import dev.mart.common.error.SqlError;
-import dev.mart.server.settings.Settings;
 import dev.mart.common.error.SqlState;
+import dev.mart.server.settings.Setting;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.Command;
+import java.util.List;
 
 /// Runs the commands about roles, owners and grants.
 final class AccessCommands {
     private final Notices notices;
 
-    AccessCommands(Notices notices) { this.notices = notices; }
+    AccessCommands(Notices notices) {
+        this.notices = notices;
+    }
 
     void change(Command.ChangeAccess command, Run run) {
         run.transaction().changeAccess(command.changes());
         for (SqlError notice : command.notices()) {
-            if (notice.state() == SqlState.SUCCESSFUL_COMPLETION) { notices.notice(notice); } else { notices.warn(notice); }
+            if (notice.state() == SqlState.SUCCESSFUL_COMPLETION) {
+                notices.notice(notice);
+            } else {
+                notices.warn(notice);
+            }
         }
     }
 

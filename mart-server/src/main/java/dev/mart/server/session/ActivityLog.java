@@ -1,10 +1,10 @@
 package dev.mart.server.session;
 
-import dev.mart.server.sql.Redaction;
 import com.google.common.base.Ascii;
 import dev.mart.common.error.SqlError;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.Redaction;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;

@@ -1,13 +1,14 @@
 package dev.mart.server.session;
 
-import java.util.UUID;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.SessionContext;
 import java.time.Instant;
+import java.util.UUID;
 
 /// The session as the binder sees it, for one statement.
-record BindingContext(SessionSettings settings, UUID userId, int processId, Instant transactionStart, Instant statementStart)
+record BindingContext(
+        SessionSettings settings, UUID userId, int processId, Instant transactionStart, Instant statementStart)
         implements SessionContext {
     @Override
     public String setting(String name) {
@@ -19,6 +20,8 @@ record BindingContext(SessionSettings settings, UUID userId, int processId, Inst
         return settings.get(Settings.SESSION_AUTHORIZATION);
     }
 
-
-@Override public String role() { return settings.role(); }
+    @Override
+    public String role() {
+        return settings.role();
+    }
 }

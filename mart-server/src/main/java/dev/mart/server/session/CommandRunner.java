@@ -23,14 +23,14 @@ final class CommandRunner {
     private final DataCommands data;
     private final SchemaCommands schema;
     private final SessionCommands session;
-private final AccessCommands access;
+    private final AccessCommands access;
 
     CommandRunner(Sessions sessions, TransactionBlock block, SessionSettings settings, Client client, Notices notices) {
         this.block = block;
         this.settings = settings;
         queries = new Queries(sessions.planner(), settings, notices);
         schema = new SchemaCommands(settings, notices);
-access = new AccessCommands(notices);
+        access = new AccessCommands(notices);
         data = new DataCommands(queries, schema, settings, client, notices);
         session = new SessionCommands(block, settings, sessions.settings(), client, notices);
     }
@@ -91,15 +91,14 @@ access = new AccessCommands(notices);
             case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
             case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
             case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
-            case Command.CreateView create ->
-                define("CREATE VIEW", run, () -> schema.createView(create, run));
+            case Command.CreateView create -> define("CREATE VIEW", run, () -> schema.createView(create, run));
             case Command.CreateSchema create -> define("CREATE SCHEMA", run, () -> schema.createSchema(create, run));
             case Command.DropRelations drop -> define(drop.tag(), run, () -> schema.dropRelations(drop, run));
             case Command.DropSchemas drop -> define("DROP SCHEMA", run, () -> schema.dropSchemas(drop, run));
             case Command.Begin begin -> done(begin.start() ? "START TRANSACTION" : "BEGIN", () -> session.begin(begin));
             case Command.ChangeAccess change -> define(change.tag(), run, () -> access.change(change, run));
-case Command.SetRoleDefault set -> define("ALTER ROLE", run, () -> access.setDefault(set, run));
-case Command.Commit _, Command.Rollback _ ->
+            case Command.SetRoleDefault set -> define("ALTER ROLE", run, () -> access.setDefault(set, run));
+            case Command.Commit _, Command.Rollback _ ->
                 throw new IllegalStateException("a portal ends its transaction by itself");
             case Command.Savepoint(String name) -> done("SAVEPOINT", () -> block.savepoint(name));
             case Command.Release(String name) -> done("RELEASE", () -> block.release(name));

@@ -1,18 +1,18 @@
 package dev.mart.server.session;
 
-import dev.mart.common.error.SqlError;
-import dev.mart.common.catalog.QualifiedName;
-import dev.mart.server.sql.BoundStatement;
-import dev.mart.common.access.Privilege;
-import dev.mart.server.settings.Settings;
-import dev.mart.common.error.SqlState;
-import dev.mart.common.catalog.Catalog;
-import dev.mart.server.sql.Command;
-import dev.mart.common.access.AccessChange;
 import dev.mart.common.access.Access;
-import dev.mart.server.sql.Read;
-import dev.mart.common.access.Securable;
+import dev.mart.common.access.AccessChange;
+import dev.mart.common.access.Privilege;
 import dev.mart.common.access.Rights;
+import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.server.settings.Settings;
+import dev.mart.server.sql.BoundStatement;
+import dev.mart.server.sql.Command;
+import dev.mart.server.sql.Read;
 
 /// Decides whether a session may run a statement, each time that it runs. A command that has no case here is for
 /// administrators only.
@@ -30,12 +30,16 @@ final class Permissions {
     }
 
     void check(BoundStatement statement) {
-        if (access.role(session.user()).filter(user -> user.id().equals(session.userId())).isEmpty()) {
+        if (access.role(session.user())
+                .filter(user -> user.id().equals(session.userId()))
+                .isEmpty()) {
             throw SqlError.of(SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "role \"%s\" was dropped", session.user());
         }
         Command command = statement.command();
         // A session whose role was revoked must still be able to leave it.
-        if (!(command instanceof Command.Set || command instanceof Command.Reset || command instanceof Command.DiscardAll)) {
+        if (!(command instanceof Command.Set
+                || command instanceof Command.Reset
+                || command instanceof Command.DiscardAll)) {
             requireMayBecome(session.role());
         }
         check(command);
@@ -46,21 +50,38 @@ final class Permissions {
     }
 
     private void check(Read read) {
-        Rights reader = read.through() == null ? rights : access.rightsOf(access.acl(read.through()).owner());
+        Rights reader = read.through() == null
+                ? rights
+                : access.rightsOf(access.acl(read.through()).owner());
         reader.require(Privilege.SELECT, read.relation());
     }
 
     private void check(Command command) {
         switch (command) {
-            case Command.Query _, Command.CopyTo _, Command.Analyze _, Command.Begin _, Command.Reset _, Command.Show _, Command.Deallocate _, Command.DiscardAll _ -> {}
-            case Command.Set set -> set.settings().stream()
-                .filter(setting -> setting.name().equals(Settings.ROLE.name()))
-                .flatMap(setting -> setting.values().stream())
-                .filter(role -> !role.equals(Settings.NO_ROLE))
-                .forEach(this::requireMayBecome);
+            case Command.Query _,
+                    Command.CopyTo _,
+                    Command.Analyze _,
+                    Command.Begin _,
+                    Command.Savepoint _,
+                    Command.Release _,
+                    Command.RollbackTo _,
+                    Command.Reset _,
+                    Command.Show _,
+                    Command.Deallocate _,
+                    Command.DiscardAll _ -> {}
+            case Command.Set set ->
+                set.settings().stream()
+                        .filter(setting -> setting.name().equals(Settings.ROLE.name()))
+                        .flatMap(setting -> setting.values().stream())
+                        .filter(role -> !role.equals(Settings.NO_ROLE))
+                        .forEach(this::requireMayBecome);
             case Command.Explain explain -> check(explain.command());
             case Command.Insert insert -> rights.require(Privilege.INSERT, Securable.of(insert.table()));
             case Command.CopyFrom copy -> rights.require(Privilege.INSERT, Securable.of(copy.table()));
+            case Command.Modify modify ->
+                modify.needs().forEach(need -> rights.require(need, Securable.of(modify.table())));
+            case Command.Truncate truncate ->
+                truncate.tables().forEach(table -> rights.require(Privilege.TRUNCATE, Securable.of(table)));
             case Command.CreateTable create -> requireCreate(create.table().qualifiedName());
             case Command.CreateTableAs create -> check(create.create());
             case Command.CreateView create -> {
@@ -68,10 +89,17 @@ final class Permissions {
                 catalog.relation(create.view().id()).map(Securable::of).ifPresent(rights::requireOwner);
             }
             case Command.CreateSchema _ -> requireDatabaseOwner();
-            case Command.DropRelations drop -> drop.relations().stream()
-                .filter(relation -> !rights.owns(Securable.schema(relation.qualifiedName().schema())))
-                .map(Securable::of).forEach(rights::requireOwner);
-            case Command.DropSchemas drop -> drop.names().stream().filter(catalog.schemas()::contains).map(Securable::schema).forEach(rights::requireOwner);
+            case Command.DropRelations drop ->
+                drop.relations().stream()
+                        .filter(relation -> !rights.owns(
+                                Securable.schema(relation.qualifiedName().schema())))
+                        .map(Securable::of)
+                        .forEach(rights::requireOwner);
+            case Command.DropSchemas drop ->
+                drop.names().stream()
+                        .filter(catalog.schemas()::contains)
+                        .map(Securable::schema)
+                        .forEach(rights::requireOwner);
             case Command.ChangeAccess change -> change.changes().forEach(this::check);
             case Command.SetRoleDefault set -> requireSelf(set.role());
             default -> rights.requireSuperuser("run this statement");
@@ -82,7 +110,9 @@ final class Permissions {
         switch (change) {
             case AccessChange.SetPassword set -> requireSelf(set.role());
             case AccessChange.SetPrivileges set -> {
-                if (!rights.owns(set.object())) { throw Rights.denied(set.object()); }
+                if (!rights.owns(set.object())) {
+                    throw Rights.denied(set.object());
+                }
             }
             case AccessChange.SetOwner set -> checkHandOver(set.object(), set.role());
             default -> rights.requireSuperuser("create, alter, drop or grant roles");
@@ -96,13 +126,18 @@ final class Permissions {
             throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "must be member of role \"%s\"", heir);
         }
         if (object instanceof Securable.OfRelation relation && !rights.isSuperuser()) {
-            access.rightsOf(heir).require(Privilege.CREATE, Securable.schema(relation.qualifiedName().schema()));
+            access.rightsOf(heir)
+                    .require(
+                            Privilege.CREATE,
+                            Securable.schema(relation.qualifiedName().schema()));
         } else {
             requireDatabaseOwner();
         }
     }
 
-    private void requireCreate(QualifiedName name) { rights.require(Privilege.CREATE, Securable.schema(name.schema())); }
+    private void requireCreate(QualifiedName name) {
+        rights.require(Privilege.CREATE, Securable.schema(name.schema()));
+    }
 
     private void requireDatabaseOwner() {
         if (!rights.isSuperuser()) {
@@ -111,11 +146,15 @@ final class Permissions {
     }
 
     private void requireSelf(String role) {
-        if (!role.equals(rights.role())) { rights.requireSuperuser("alter another role"); }
+        if (!role.equals(rights.role())) {
+            rights.requireSuperuser("alter another role");
+        }
     }
 
     private void requireMayBecome(String role) {
-        if (role.equals(session.user())) { return; }
+        if (role.equals(session.user())) {
+            return;
+        }
         if (access.role(role).isEmpty()) {
             throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "role \"%s\" does not exist", role);
         }

@@ -30,7 +30,8 @@ public final class Prepared {
     private record Circumstances(Object definitions, String role, String searchPath, ZoneId zone) {
         static Circumstances of(Catalog catalog, BindingContext context) {
             return new Circumstances(
-                    catalog.definitions(), context.role(),
+                    catalog.definitions(),
+                    context.role(),
                     context.settings().get(Settings.SEARCH_PATH),
                     context.settings().get(Settings.TIME_ZONE));
         }
@@ -83,13 +84,15 @@ public final class Prepared {
     }
 
     /// The command for one execution, if the session may run it.
-Command bind(Catalog catalog, BindingContext context) {
-BoundStatement bound = bound(catalog, context);
-if (!endsTransaction()) { new Permissions(catalog, context).check(bound); }
-return bound.command();
-}
+    Command bind(Catalog catalog, BindingContext context) {
+        BoundStatement bound = bound(catalog, context);
+        if (!endsTransaction()) {
+            new Permissions(catalog, context).check(bound);
+        }
+        return bound.command();
+    }
 
-private BoundStatement bound(Catalog catalog, BindingContext context) {
+    private BoundStatement bound(Catalog catalog, BindingContext context) {
         Circumstances now = Circumstances.of(catalog, context);
         if (latest != null
                 && isReusable(latest.statement())
@@ -104,7 +107,7 @@ private BoundStatement bound(Catalog catalog, BindingContext context) {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
         }
         latest = new Binding(bound, now, columns);
-return bound;
+        return bound;
     }
 
     /// Other commands are rare, and those that create something need a fresh id each time.

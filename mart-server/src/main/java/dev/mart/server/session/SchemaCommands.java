@@ -1,26 +1,26 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.AccessChange;
-import dev.mart.server.settings.SessionSettings;
-import java.util.Objects;
-import dev.mart.common.access.Securable;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.mart.common.access.AccessChange;
+import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.sql.Command;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /// Runs the commands that create and drop things, with the notices of IF EXISTS, IF NOT EXISTS and CASCADE.
 final class SchemaCommands {
     private final SessionSettings settings;
-private final Notices notices;
+    private final Notices notices;
 
     SchemaCommands(SessionSettings settings, Notices notices) {
-this.settings = settings;
+        this.settings = settings;
         this.notices = notices;
     }
 
@@ -34,25 +34,27 @@ this.settings = settings;
             return false;
         }
         run.transaction().createTable(create.table());
-claim(Securable.of(create.table()), settings.role(), run);
+        claim(Securable.of(create.table()), settings.role(), run);
         return true;
     }
 
     void createView(Command.CreateView create, Run run) {
-Securable view = Securable.of(create.view());
-run.transaction().createView(create.view(), create.replace());
-// Also for a view that keeps its owner: this fails if the name has meanwhile gone to someone else's view.
-String owner = run.catalog().relation(create.view().id()).isPresent() ? run.catalog().access().acl(view).owner() : settings.role();
-run.transaction().changeAccess(List.of(new AccessChange.SetOwner(view, owner)));
-}
+        Securable view = Securable.of(create.view());
+        run.transaction().createView(create.view(), create.replace());
+        // Also for a view that keeps its owner: this fails if the name has meanwhile gone to someone else's view.
+        String owner = run.catalog().relation(create.view().id()).isPresent()
+                ? run.catalog().access().acl(view).owner()
+                : settings.role();
+        run.transaction().changeAccess(List.of(new AccessChange.SetOwner(view, owner)));
+    }
 
-void createSchema(Command.CreateSchema create, Run run) {
+    void createSchema(Command.CreateSchema create, Run run) {
         if (create.ifNotExists() && run.catalog().schemas().contains(create.name())) {
             notices.notice(
                     SqlError.of(SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists, skipping", create.name()));
         } else {
             run.transaction().createSchema(create.name());
-claim(Securable.schema(create.name()), Objects.requireNonNullElse(create.owner(), settings.role()), run);
+            claim(Securable.schema(create.name()), Objects.requireNonNullElse(create.owner(), settings.role()), run);
         }
     }
 
@@ -77,10 +79,10 @@ claim(Securable.schema(create.name()), Objects.requireNonNullElse(create.owner()
     }
 
     private static void claim(Securable created, String owner, Run run) {
-run.transaction().changeAccess(List.of(new AccessChange.Claim(created, owner)));
-}
+        run.transaction().changeAccess(List.of(new AccessChange.Claim(created, owner)));
+    }
 
-private void reportCascade(List<Relation> dropped) {
+    private void reportCascade(List<Relation> dropped) {
         List<String> lines = Lists.transform(
                 dropped, relation -> "drop cascades to " + relation.kind() + " " + relation.qualifiedName());
         if (lines.size() == 1) {

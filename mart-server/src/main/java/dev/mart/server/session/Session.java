@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Sessions sessions;
     private final Role user;
-private final int processId;
+    private final int processId;
     private final int cancelKey;
     private final SessionSettings settings;
     private final Notices notices;
@@ -38,7 +38,7 @@ private final int processId;
     Session(Sessions sessions, Role user, int processId, int cancelKey, SessionSettings settings, Client client) {
         this.sessions = sessions;
         this.user = user;
-this.processId = processId;
+        this.processId = processId;
         this.cancelKey = cancelKey;
         this.settings = settings;
         notices = new Notices(client, settings);
@@ -136,9 +136,11 @@ this.processId = processId;
     }
 
     /// The user who signed in.
-public String user() { return user.name(); }
+    public String user() {
+        return user.name();
+    }
 
-public int processId() {
+    public int processId() {
         return processId;
     }
 

@@ -79,7 +79,7 @@ final class SessionCommands {
 
     void discardAll() {
         requireOutsideBlock("DISCARD ALL");
-settings.set(Settings.ROLE, List.of(), false);
+        settings.set(Settings.ROLE, List.of(), false);
         settings.resetAll();
         client.deallocate(null);
     }

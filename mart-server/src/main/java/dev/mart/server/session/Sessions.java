@@ -1,9 +1,8 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.Role;
-import dev.mart.server.sql.Redaction;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.mart.common.access.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.cluster.Database;
@@ -12,6 +11,7 @@ import dev.mart.server.settings.ClusterSettings;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.ParsedStatement;
+import dev.mart.server.sql.Redaction;
 import dev.mart.server.sql.SqlParser;
 import java.security.SecureRandom;
 import java.util.List;
@@ -81,15 +81,24 @@ public final class Sessions implements AutoCloseable {
             throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already");
         }
         Role role = database.access().requireRole(user);
-if (role.connectionLimit() != Role.UNLIMITED && !role.has(Role.Attribute.SUPERUSER)
- && byProcessId.values().stream().filter(open -> open.user().equals(user)).count() >= role.connectionLimit()) {
-throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "too many connections for role \"%s\"", user);
-}
-do {
+        if (role.connectionLimit() != Role.UNLIMITED
+                && !role.has(Role.Attribute.SUPERUSER)
+                && byProcessId.values().stream()
+                                .filter(open -> open.user().equals(user))
+                                .count()
+                        >= role.connectionLimit()) {
+            throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "too many connections for role \"%s\"", user);
+        }
+        do {
             lastProcessId = lastProcessId % Integer.MAX_VALUE + 1;
         } while (byProcessId.containsKey(lastProcessId));
         Session session = new Session(
-                this, role, lastProcessId, random.nextInt(), new SessionSettings(settings, database::access, role, givenSettings), client);
+                this,
+                role,
+                lastProcessId,
+                random.nextInt(),
+                new SessionSettings(settings, database::access, role, givenSettings),
+                client);
         byProcessId.put(lastProcessId, session);
         return session;
     }
@@ -125,8 +134,12 @@ do {
 
     List<ParsedStatement> parse(String sql) {
         List<ParsedStatement> known = parsed.getIfPresent(sql);
-if (known != null) { return known; }
-return sql.length() > MAX_CACHED_STATEMENT_CHARS || Redaction.mayHoldPassword(sql) ? SqlParser.parse(sql) : parsed.get(sql);
+        if (known != null) {
+            return known;
+        }
+        return sql.length() > MAX_CACHED_STATEMENT_CHARS || Redaction.mayHoldPassword(sql)
+                ? SqlParser.parse(sql)
+                : parsed.get(sql);
     }
 
     Database database() {

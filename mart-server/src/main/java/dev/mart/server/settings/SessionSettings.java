@@ -1,15 +1,15 @@
 package dev.mart.server.settings;
 
-import java.util.function.Supplier;
-import dev.mart.common.access.Role;
-import dev.mart.common.access.Access;
-import com.google.common.collect.Maps;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
+import dev.mart.common.access.Access;
+import dev.mart.common.access.Role;
 import dev.mart.server.settings.Setting.Parsed;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One session's values. The first of these that has one wins: SET LOCAL, SET, what the client connected with,
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// thread uses it.
 public final class SessionSettings {
     private final ClusterSettings cluster;
-private final Supplier<Access> access;
+    private final Supplier<Access> access;
     private final Map<Setting<?>, Parsed<?>> atConnection = new HashMap<>();
     private final Map<Setting<?>, Parsed<?>> local = new HashMap<>();
     private Map<Setting<?>, Parsed<?>> committed = Map.of();
@@ -35,22 +35,23 @@ private final Supplier<Access> access;
     }
 
     public SessionSettings(ClusterSettings cluster, Supplier<Access> access, Role user, Map<String, String> given) {
-this.access = access;
+        this.access = access;
         this.cluster = cluster;
         user.settings().forEach(this::startWith);
-given.forEach(this::startWith);
-        atConnection.put(Settings.SESSION_AUTHORIZATION, new Parsed<>(user.name(), user.name())); }
+        given.forEach(this::startWith);
+        atConnection.put(Settings.SESSION_AUTHORIZATION, new Parsed<>(user.name(), user.name()));
+    }
 
-private void startWith(String name, String text) {
-Setting<?> setting = Settings.named(name);
-atConnection.put(Settings.TRANSACTION_DEFAULTS.getOrDefault(setting, setting), setting.parse(text));
-}
+    private void startWith(String name, String text) {
+        Setting<?> setting = Settings.named(name);
+        atConnection.put(Settings.TRANSACTION_DEFAULTS.getOrDefault(setting, setting), setting.parse(text));
+    }
 
-/// The role whose rights count: the user, unless SET ROLE has named another.
-public String role() {
-String role = get(Settings.ROLE);
-return role.equals(Settings.NO_ROLE) ? get(Settings.SESSION_AUTHORIZATION) : role;
-}
+    /// The role whose rights count: the user, unless SET ROLE has named another.
+    public String role() {
+        String role = get(Settings.ROLE);
+        return role.equals(Settings.NO_ROLE) ? get(Settings.SESSION_AUTHORIZATION) : role;
+    }
 
     @SuppressWarnings("unchecked") // Each value was parsed by its own setting, or by one with the same syntax.
     public <T> T get(Setting<T> setting) {
@@ -58,8 +59,10 @@ return role.equals(Settings.NO_ROLE) ? get(Settings.SESSION_AUTHORIZATION) : rol
     }
 
     public String show(Setting<?> setting) {
-        if (setting.equals(Settings.IS_SUPERUSER)) { return access.get().rightsOf(role()).isSuperuser() ? "on" : "off"; }
-return resolve(setting).text();
+        if (setting.equals(Settings.IS_SUPERUSER)) {
+            return access.get().rightsOf(role()).isSuperuser() ? "on" : "off";
+        }
+        return resolve(setting).text();
     }
 
     /// Whether anyone gave the setting a value, even one equal to the built-in.
@@ -85,9 +88,10 @@ return resolve(setting).text();
     }
 
     /// As in PostgreSQL, the role stays.
-public void resetAll() {
-current = Map.copyOf(Maps.filterKeys(current, Settings.ROLE::equals));
-        local.keySet().removeIf(setting -> setting.scope() != Setting.Scope.TRANSACTION && !setting.equals(Settings.ROLE));
+    public void resetAll() {
+        current = Map.copyOf(Maps.filterKeys(current, Settings.ROLE::equals));
+        local.keySet()
+                .removeIf(setting -> setting.scope() != Setting.Scope.TRANSACTION && !setting.equals(Settings.ROLE));
     }
 
     public void beginTransaction() {

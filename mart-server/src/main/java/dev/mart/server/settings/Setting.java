@@ -1,9 +1,9 @@
 package dev.mart.server.settings;
 
-import org.jspecify.annotations.Nullable;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Something that SET and SHOW can name. [Settings] declares them all.
 public final class Setting<T> {
@@ -65,17 +65,19 @@ public final class Setting<T> {
     }
 
     /// What ALTER SYSTEM and ALTER ROLE keep for `SET setting TO values`; null if there are no values.
-public @Nullable String textToStore(List<String> values) {
-requireStorable();
-return values.isEmpty() ? null : parse(values).text();
-}
+    public @Nullable String textToStore(List<String> values) {
+        requireStorable();
+        return values.isEmpty() ? null : parse(values).text();
+    }
 
-/// A role that every session took on would lock out all who are not its members.
-void requireStorable() {
-if (scope != Scope.SESSION || equals(Settings.ROLE)) { throw cannotChange(); }
-}
+    /// A role that every session took on would lock out all who are not its members.
+    void requireStorable() {
+        if (scope != Scope.SESSION || equals(Settings.ROLE)) {
+            throw cannotChange();
+        }
+    }
 
-Parsed<T> parse(String text) {
+    Parsed<T> parse(String text) {
         requireChangeable();
         return syntax.parse(name, text);
     }

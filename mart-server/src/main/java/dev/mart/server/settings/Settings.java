@@ -76,11 +76,12 @@ public final class Settings {
             fixed("session_authorization", "", "The user who signed in.");
 
     /// The value of [#ROLE] while the user acts as themselves.
-public static final String NO_ROLE = "none";
+    public static final String NO_ROLE = "none";
 
-public static final Setting<String> ROLE = session("role", Syntaxes.TEXT, NO_ROLE, "The role that the session has taken on.");
-static final Setting<String> IS_SUPERUSER = fixed("is_superuser", "on", "Whether the user is an administrator.");
-public static final Setting<Boolean> READ_ONLY = declare(
+    public static final Setting<String> ROLE =
+            session("role", Syntaxes.TEXT, NO_ROLE, "The role that the session has taken on.");
+    static final Setting<String> IS_SUPERUSER = fixed("is_superuser", "on", "Whether the user is an administrator.");
+    public static final Setting<Boolean> READ_ONLY = declare(
             "transaction_read_only", Scope.TRANSACTION, BOOLEAN, "off", "Whether this transaction refuses to write.");
     public static final Setting<Boolean> DEFAULT_READ_ONLY =
             session("default_transaction_read_only", BOOLEAN, "off", "Whether new transactions refuse to write.");

@@ -1,25 +1,25 @@
 package dev.mart.server.sql;
 
-import dev.mart.server.sql.syntax.DottedName;
-import dev.mart.common.access.Securable;
-import dev.mart.common.catalog.View;
-import java.util.Set;
-import dev.mart.common.access.Privilege;
-import java.util.List;
-import com.google.common.base.Enums;
-import dev.mart.common.error.SqlError;
-import dev.mart.server.sql.query.Binding;
-import dev.mart.common.catalog.Catalog;
-import java.util.EnumSet;
-import dev.mart.server.sql.syntax.AccessStatement;
-import dev.mart.common.error.SqlState;
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import java.util.stream.Stream;
+import com.google.common.base.Enums;
 import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Role;
+import dev.mart.common.access.Privilege;
 import dev.mart.common.access.Rights;
+import dev.mart.common.access.Role;
+import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.syntax.AccessStatement;
+import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.Name;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /// Binds the statements about grants and owners, and passes those about roles to [RoleBinder].
 final class AccessBinder {
@@ -49,18 +49,30 @@ final class AccessBinder {
     }
 
     private Command grant(AccessStatement.GrantPrivileges grant) {
-        List<Securable> objects = grant.names().stream().flatMap(name -> objects(grant.target(), name)).toList();
-        List<String> grantees = grant.grantees().stream().map(role -> role.name().equals(Role.PUBLIC) ? Role.PUBLIC : existing(role)).toList();
+        List<Securable> objects = grant.names().stream()
+                .flatMap(name -> objects(grant.target(), name))
+                .toList();
+        List<String> grantees = grant.grantees().stream()
+                .map(role -> role.name().equals(Role.PUBLIC) ? Role.PUBLIC : existing(role))
+                .toList();
         Set<Privilege> privileges = privileges(grant);
         Rights rights = catalog.access().rightsOf(session.role());
         for (Securable object : objects) {
             // PostgreSQL only warns someone who may use an object but not give it away.
             if (!rights.owns(object) && rights.hasAny(object)) {
-                notices.add(grant.granted()
-                    ? SqlError.of(SqlState.PRIVILEGE_NOT_GRANTED, "no privileges were granted for \"%s\"", object.name())
-                    : SqlError.of(SqlState.PRIVILEGE_NOT_REVOKED, "no privileges could be revoked for \"%s\"", object.name()));
+                notices.add(
+                        grant.granted()
+                                ? SqlError.of(
+                                        SqlState.PRIVILEGE_NOT_GRANTED,
+                                        "no privileges were granted for \"%s\"",
+                                        object.name())
+                                : SqlError.of(
+                                        SqlState.PRIVILEGE_NOT_REVOKED,
+                                        "no privileges could be revoked for \"%s\"",
+                                        object.name()));
             } else {
-                grantees.forEach(role -> changes.add(new AccessChange.SetPrivileges(object, role, privileges, grant.granted())));
+                grantees.forEach(
+                        role -> changes.add(new AccessChange.SetPrivileges(object, role, privileges, grant.granted())));
             }
         }
         return command(grant.granted() ? "GRANT" : "REVOKE");
@@ -71,10 +83,15 @@ final class AccessBinder {
         Set<Privilege> all = onSchema ? Privilege.ON_SCHEMAS : Privilege.ON_RELATIONS;
         Set<Privilege> named = EnumSet.noneOf(Privilege.class);
         for (String word : Name.texts(grant.privileges())) {
-            Privilege privilege = Enums.getIfPresent(Privilege.class, Ascii.toUpperCase(word)).toJavaUtil()
-                .orElseThrow(() -> SqlError.of(SqlState.SYNTAX_ERROR, "unrecognized privilege type \"%s\"", word));
+            Privilege privilege = Enums.getIfPresent(Privilege.class, Ascii.toUpperCase(word))
+                    .toJavaUtil()
+                    .orElseThrow(() -> SqlError.of(SqlState.SYNTAX_ERROR, "unrecognized privilege type \"%s\"", word));
             if (!all.contains(privilege)) {
-                throw SqlError.of(SqlState.INVALID_GRANT_OPERATION, "invalid privilege type %s for %s", privilege, onSchema ? "schema" : "table");
+                throw SqlError.of(
+                        SqlState.INVALID_GRANT_OPERATION,
+                        "invalid privilege type %s for %s",
+                        privilege,
+                        onSchema ? "schema" : "table");
             }
             named.add(privilege);
         }
@@ -83,9 +100,13 @@ final class AccessBinder {
 
     private Command setOwner(AccessStatement.SetOwner set) {
         if (set.ifExists() && binding.searchPath().find(set.name()).isEmpty()) {
-            notices.add(SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "relation \"%s\" does not exist, skipping", set.name().last()));
+            notices.add(SqlError.of(
+                    SqlState.SUCCESSFUL_COMPLETION,
+                    "relation \"%s\" does not exist, skipping",
+                    set.name().last()));
         } else {
-            objects(set.target(), set.name()).forEach(object -> changes.add(new AccessChange.SetOwner(object, existing(set.owner()))));
+            objects(set.target(), set.name())
+                    .forEach(object -> changes.add(new AccessChange.SetOwner(object, existing(set.owner()))));
         }
         return command("ALTER " + set.target());
     }
@@ -94,8 +115,8 @@ final class AccessBinder {
         List<String> owners = reassign.owners().stream().map(this::existing).toList();
         String heir = existing(reassign.heir());
         Securable.allIn(catalog)
-            .filter(object -> owners.contains(catalog.access().acl(object).owner()))
-            .forEach(object -> changes.add(new AccessChange.SetOwner(object, heir)));
+                .filter(object -> owners.contains(catalog.access().acl(object).owner()))
+                .forEach(object -> changes.add(new AccessChange.SetOwner(object, heir)));
         return command("REASSIGN OWNED");
     }
 
@@ -112,7 +133,9 @@ final class AccessBinder {
             case TABLES_IN_SCHEMA -> {
                 Securable schema = schema(name);
                 catalog.access().rightsOf(session.role()).require(Privilege.USAGE, schema);
-                yield catalog.relations().stream().filter(relation -> relation.qualifiedName().schema().equals(schema.name())).map(Securable::of);
+                yield catalog.relations().stream()
+                        .filter(relation -> relation.qualifiedName().schema().equals(schema.name()))
+                        .map(Securable::of);
             }
         };
     }
@@ -124,7 +147,11 @@ final class AccessBinder {
         return Securable.schema(name.toString());
     }
 
-    private String existing(AccessStatement.RoleName role) { return catalog.access().requireRole(RoleBinder.nameOf(role, session)).name(); }
+    private String existing(AccessStatement.RoleName role) {
+        return catalog.access().requireRole(RoleBinder.nameOf(role, session)).name();
+    }
 
-    private Command command(String tag) { return new Command.ChangeAccess(tag, changes, notices); }
+    private Command command(String tag) {
+        return new Command.ChangeAccess(tag, changes, notices);
+    }
 }

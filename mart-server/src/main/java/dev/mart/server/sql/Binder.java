@@ -54,7 +54,7 @@ public final class Binder {
             case SqlStatement.Truncate truncate ->
                 new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
             case SqlStatement.Explain explain -> explain(explain);
-case SqlStatement.OfAccess access -> new AccessBinder(binding).bind(access.statement());
+            case SqlStatement.OfAccess access -> new AccessBinder(binding).bind(access.statement());
             case SqlStatement.CopyTable copy -> new WriteBinder(binding, new QueryBinder(binding)).copy(copy);
             case SqlStatement.CopyQuery copy ->
                 new Command.CopyTo(new QueryBinder(binding).bind(copy.query()).plan(), copy.options());

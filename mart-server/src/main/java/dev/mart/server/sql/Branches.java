@@ -1,6 +1,7 @@
 package dev.mart.server.sql;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.mart.common.access.Privilege;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
@@ -13,8 +14,11 @@ import dev.mart.server.sql.query.Constants;
 import dev.mart.server.sql.query.Steps;
 import dev.mart.server.sql.query.TargetRows;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +41,8 @@ final class Branches {
         return this;
     }
 
-    Command.Modify finish(Command.Modify.Kind kind) {
+    /// A statement that `namesColumns` can tell what is in the table, by what it changes or by how it fails.
+    Command.Modify finish(Command.Modify.Kind kind, boolean namesColumns) {
         TableDefinition table = rows.table();
         PlanNode plan = rows.plan();
         Expression chosen = number(0);
@@ -67,7 +72,24 @@ final class Branches {
                 outputs.add(column(chosen, ordinal));
             }
         }
-        return new Command.Modify(kind, table, Steps.compute(plan, outputs), changesKeys);
+        return new Command.Modify(kind, table, Steps.compute(plan, outputs), changesKeys, needs(namesColumns));
+    }
+
+    private Set<Privilege> needs(boolean namesColumns) {
+        Set<Privilege> needs = EnumSet.noneOf(Privilege.class);
+        branches.stream()
+                .map(Branch::action)
+                .filter(Objects::nonNull)
+                .forEach(action -> needs.add(
+                        switch (action) {
+                            case INSERT, REFUSE -> Privilege.INSERT;
+                            case UPDATE -> Privilege.UPDATE;
+                            case DELETE -> Privilege.DELETE;
+                        }));
+        if (namesColumns) {
+            needs.add(Privilege.SELECT);
+        }
+        return needs;
     }
 
     private boolean changesKeys(Branch branch) {

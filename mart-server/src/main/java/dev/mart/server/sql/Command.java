@@ -1,10 +1,11 @@
 package dev.mart.server.sql;
 
 import dev.mart.common.access.AccessChange;
-import dev.mart.common.error.SqlError;
+import dev.mart.common.access.Privilege;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
+import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
 import java.util.List;
@@ -21,7 +22,9 @@ public sealed interface Command {
     /// A statement that may delete rows. Each of `rows` has an [Action]'s code and the id of the row to delete; then
     /// that
     /// row's primary key, if the statement `changesKeys`; then the row to insert, unless it inserts none.
-    record Modify(Kind kind, TableDefinition table, PlanNode rows, boolean changesKeys) implements Command {
+    /// `needs` has the privileges that it needs on the table.
+    record Modify(Kind kind, TableDefinition table, PlanNode rows, boolean changesKeys, java.util.Set<Privilege> needs)
+            implements Command {
         public enum Kind {
             DELETE,
             UPDATE,
@@ -64,13 +67,14 @@ public sealed interface Command {
     record CreateView(View view, boolean replace) implements Command {}
 
     /// With a null `owner`, the schema belongs to whoever makes it.
-record CreateSchema(String name, boolean ifNotExists, @Nullable String owner) implements Command {}
+    record CreateSchema(
+            String name, boolean ifNotExists, @Nullable String owner) implements Command {}
 
-/// Any statement that comes down to changes of roles, owners or grants. The `notices` include warnings.
-record ChangeAccess(String tag, List<AccessChange> changes, List<SqlError> notices) implements Command {}
+    /// Any statement that comes down to changes of roles, owners or grants. The `notices` include warnings.
+    record ChangeAccess(String tag, List<AccessChange> changes, List<SqlError> notices) implements Command {}
 
-/// ALTER ROLE SET, with a setting as for [AlterSystem].
-record SetRoleDefault(String role, @Nullable Option setting) implements Command {}
+    /// ALTER ROLE SET, with a setting as for [AlterSystem].
+    record SetRoleDefault(String role, @Nullable Option setting) implements Command {}
 
     /// DROP TABLE or DROP VIEW, as `tag` says. The `notices` tell of the names that IF EXISTS skipped.
     record DropRelations(String tag, List<Relation> relations, boolean cascade, List<String> notices)

@@ -45,7 +45,9 @@ final class ModifyBinder {
         TargetRows rows = target(delete.target(), "DELETE from")
                 .crossedWith(delete.using())
                 .where(delete.where());
-        return new Branches(rows).add(Expression.TRUE, Action.DELETE, List.of()).finish(Kind.DELETE);
+        return new Branches(rows)
+                .add(Expression.TRUE, Action.DELETE, List.of())
+                .finish(Kind.DELETE, binding.columnLookUps() > 0);
     }
 
     Command update(SqlStatement.Update update) {
@@ -53,7 +55,7 @@ final class ModifyBinder {
                 target(update.target(), "UPDATE of").crossedWith(update.from()).where(update.where());
         return new Branches(rows)
                 .add(Expression.TRUE, Action.UPDATE, updated(rows, update.assignments()))
-                .finish(Kind.UPDATE);
+                .finish(Kind.UPDATE, binding.columnLookUps() > 0);
     }
 
     Command merge(SqlStatement.Merge merge) {
@@ -89,7 +91,7 @@ final class ModifyBinder {
                 case RowClauses.Nothing _ -> branches.add(condition, null, List.of());
             }
         }
-        return branches.finish(Kind.MERGE);
+        return branches.finish(Kind.MERGE, true);
     }
 
     Command upsert(SqlStatement.Upsert upsert) {
@@ -121,7 +123,7 @@ final class ModifyBinder {
             branches.add(repeatsKey, updates ? Action.REFUSE : null, List.of());
         }
         return branches.add(Expression.TRUE, Action.INSERT, Steps.references(insert.rows()))
-                .finish(Kind.INSERT);
+                .finish(Kind.INSERT, updates || !conflict.columns().isEmpty());
     }
 
     /// Whether the statement says which of two rows comes first. A table's rows are in no order.

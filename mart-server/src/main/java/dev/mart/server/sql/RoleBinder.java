@@ -1,20 +1,20 @@
 package dev.mart.server.sql;
 
-import java.util.UUID;
-import java.util.List;
-import dev.mart.common.error.SqlError;
-import dev.mart.server.sql.syntax.Name;
-import dev.mart.server.sql.syntax.AccessStatement;
-import dev.mart.common.error.SqlState;
-import dev.mart.server.sql.query.Binding;
-import java.util.LinkedHashSet;
-import dev.mart.server.auth.ScramVerifier;
-import dev.mart.common.access.Role;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
-import dev.mart.common.access.AccessChange;
 import dev.mart.common.access.Access;
+import dev.mart.common.access.AccessChange;
+import dev.mart.common.access.Role;
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
+import dev.mart.server.auth.ScramVerifier;
+import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.syntax.AccessStatement;
+import dev.mart.server.sql.syntax.Name;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// Binds the statements that make, alter and drop roles, and grant one to another.
 final class RoleBinder {
@@ -52,7 +52,10 @@ final class RoleBinder {
     Command drop(AccessStatement.DropRoles drop) {
         for (String name : new LinkedHashSet<>(Name.texts(drop.names()))) {
             if (name.equals(session.role()) || name.equals(session.user())) {
-                throw SqlError.of(SqlState.OBJECT_IN_USE, "%s user cannot be dropped", name.equals(session.role()) ? "current" : "session");
+                throw SqlError.of(
+                        SqlState.OBJECT_IN_USE,
+                        "%s user cannot be dropped",
+                        name.equals(session.role()) ? "current" : "session");
             }
             if (drop.ifExists() && access.role(name).isEmpty()) {
                 notices.add(SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "role \"%s\" does not exist, skipping", name));
@@ -68,9 +71,18 @@ final class RoleBinder {
             for (AccessStatement.RoleName written : grant.members()) {
                 String member = nameOf(written, session);
                 if (access.requireRole(member).memberOf().contains(group) == grant.granted()) {
-                    notices.add(grant.granted()
-                        ? SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "role \"%s\" is already a member of role \"%s\"", member, group)
-                        : SqlError.of(SqlState.WARNING, "role \"%s\" is not a member of role \"%s\"", member, group));
+                    notices.add(
+                            grant.granted()
+                                    ? SqlError.of(
+                                            SqlState.SUCCESSFUL_COMPLETION,
+                                            "role \"%s\" is already a member of role \"%s\"",
+                                            member,
+                                            group)
+                                    : SqlError.of(
+                                            SqlState.WARNING,
+                                            "role \"%s\" is not a member of role \"%s\"",
+                                            member,
+                                            group));
                 }
                 changes.add(new AccessChange.SetMembership(member, group, grant.granted()));
             }
@@ -85,22 +97,32 @@ final class RoleBinder {
         for (Command.Option option : options) {
             List<String> values = option.values();
             switch (option.name()) {
-                case "password" -> changes.add(new AccessChange.SetPassword(role, values.isEmpty() ? null : verifierOf(values.getFirst())));
-                case "connection limit" -> changes.add(new AccessChange.SetConnectionLimit(role, Integer.parseInt(values.getFirst())));
-                case "in role" -> values.forEach(group -> changes.add(new AccessChange.SetMembership(role, group, true)));
-                case "role" -> values.forEach(member -> changes.add(new AccessChange.SetMembership(member, role, true)));
-                default -> changes.add(new AccessChange.SetAttribute(role, Role.Attribute.valueOf(Ascii.toUpperCase(option.name())), values.contains("on")));
+                case "password" ->
+                    changes.add(new AccessChange.SetPassword(
+                            role, values.isEmpty() ? null : verifierOf(values.getFirst())));
+                case "connection limit" ->
+                    changes.add(new AccessChange.SetConnectionLimit(role, Integer.parseInt(values.getFirst())));
+                case "in role" ->
+                    values.forEach(group -> changes.add(new AccessChange.SetMembership(role, group, true)));
+                case "role" ->
+                    values.forEach(member -> changes.add(new AccessChange.SetMembership(member, role, true)));
+                default ->
+                    changes.add(new AccessChange.SetAttribute(
+                            role, Role.Attribute.valueOf(Ascii.toUpperCase(option.name())), values.contains("on")));
             }
         }
     }
 
     private @Nullable String verifierOf(String password) {
         if (password.isEmpty()) {
-            notices.add(SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "empty string is not a valid password, clearing password"));
+            notices.add(SqlError.of(
+                    SqlState.SUCCESSFUL_COMPLETION, "empty string is not a valid password, clearing password"));
             return null;
         }
         return ScramVerifier.ofWritten(password).encode();
     }
 
-    private Command command(String tag) { return new Command.ChangeAccess(tag, changes, notices); }
+    private Command command(String tag) {
+        return new Command.ChangeAccess(tag, changes, notices);
+    }
 }

@@ -36,7 +36,10 @@ final class SchemaBinder {
             throw SqlError.of(SqlState.RESERVED_NAME, "unacceptable schema name \"%s\"", name)
                     .detail("The prefix \"pg_\" is reserved for system schemas.");
         }
-        return new Command.CreateSchema(name, create.ifNotExists(), create.owner() == null ? null : create.owner().text());
+        return new Command.CreateSchema(
+                name,
+                create.ifNotExists(),
+                create.owner() == null ? null : create.owner().text());
     }
 
     Command createView(SqlStatement.CreateView create) {

@@ -8,10 +8,12 @@ public interface SessionContext {
     String setting(String name);
 
     /// The user who signed in.
-String user();
+    String user();
 
-/// The role whose rights count: the user, unless SET ROLE has named another.
-default String role() { return user(); }
+    /// The role whose rights count: the user, unless SET ROLE has named another.
+    default String role() {
+        return user();
+    }
 
     /// The id that the client was given for cancelling.
     int processId();

@@ -133,7 +133,7 @@ final class WriteBinder {
                     label(requireNonNull(options.get(true))));
         }
         binding.noteRead(target);
-List<Expression> values = ordinals.stream()
+        List<Expression> values = ordinals.stream()
                 .<Expression>map(i -> new ColumnRef(i, table.columns().get(i).type()))
                 .toList();
         List<String> names =

@@ -1,14 +1,13 @@
 package dev.mart.server.catalog;
 
-import dev.mart.common.access.Securable;
-import java.util.Set;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Acl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Resources;
+import dev.mart.common.access.Acl;
+import dev.mart.common.access.Privilege;
+import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Deletion;
@@ -34,6 +33,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -125,7 +125,11 @@ class CatalogStoreTest {
                                 List.of(),
                                 List.of(new Deletion(part.id(), 2)))),
                 new Change.SetMark(SALE, Marks.ofLabel("monday"), null, "1700000000000"));
-        ClusterState written = store.commit(state -> state.with(state.catalog().access().withVerifier("admin", "verifier").with(Securable.of(view), Acl.of("admin", Set.of(Privilege.SELECT))).with(Securable.schema("report"), Acl.of("admin", Set.of(Privilege.USAGE))))
+        ClusterState written = store.commit(state -> state.with(state.catalog()
+                        .access()
+                        .withVerifier("admin", "verifier")
+                        .with(Securable.of(view), Acl.of("admin", Set.of(Privilege.SELECT)))
+                        .with(Securable.schema("report"), Acl.of("admin", Set.of(Privilege.USAGE))))
                 .withSetting("join.grid.maxrow", "5")
                 .with(state.roster()
                         .with(new Member(worker, "host:7", Member.State.ACTIVE))
@@ -137,8 +141,10 @@ class CatalogStoreTest {
         assertThat(layout).isEqualTo(Resources.toString(Resources.getResource(getClass(), "znodes.txt"), UTF_8));
         assertThat(takeOver(client).state())
                 .usingRecursiveComparison()
-                .comparingOnlyFields("identity", "roster", "settings").isEqualTo(written);
-assertThat(takeOver(client).state().catalog().access()).isEqualTo(written.catalog().access());
+                .comparingOnlyFields("identity", "roster", "settings")
+                .isEqualTo(written);
+        assertThat(takeOver(client).state().catalog().access())
+                .isEqualTo(written.catalog().access());
         assertThat(takeOver(client).state().catalog().relations())
                 .containsExactlyInAnyOrderElementsOf(written.catalog().relations());
     }

@@ -1,12 +1,12 @@
 package dev.mart.server.sql.parser;
 
-import dev.mart.server.sql.Redaction;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.sql.Command;
+import dev.mart.server.sql.Redaction;
 import dev.mart.server.sql.StatementLimits;
 import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.Name;
@@ -36,7 +36,6 @@ public abstract class ParserBase extends TokenWindow {
             "DO",
             "EXECUTE",
             "FETCH",
-            
             "IMPORT",
             "LISTEN",
             "LOAD",
@@ -44,7 +43,6 @@ public abstract class ParserBase extends TokenWindow {
             "MOVE",
             "NOTIFY",
             "PREPARE",
-            
             "REFRESH",
             "REINDEX",
             "SECURITY",
@@ -56,14 +54,16 @@ public abstract class ParserBase extends TokenWindow {
             "AGGREGATE",
             "CAST",
             "COLLATION",
-            "DATABASE", "DEFAULT",
+            "DATABASE",
+            "DEFAULT",
             "DOMAIN",
             "EXTENSION",
             "FUNCTION",
             "GROUP",
             "INDEX",
             "LANGUAGE",
-            "OPERATOR", "OWNED",
+            "OPERATOR",
+            "OWNED",
             "POLICY",
             "PROCEDURE",
             "PUBLICATION",
@@ -206,17 +206,19 @@ public abstract class ParserBase extends TokenWindow {
     }
 
     /// Takes the word read last as an option of CREATE ROLE or ALTER ROLE.
-final void addRoleAttribute(List<Command.Option> chosen) {
-  switch (name().text()) {
-    case "superuser", "login", "inherit" -> chosen.add(option(name().text(), "on"));
-    case "nosuperuser", "nologin", "noinherit" -> chosen.add(option(name().text().substring(2), "off"));
-    case "nocreatedb", "nocreaterole", "noreplication", "nobypassrls" -> {}
-    case "createdb", "createrole", "replication", "bypassrls", "valid", "admin", "rename" -> refuse("the role option " + word());
-    default -> throw errorAt(getToken(0), "syntax error", getToken(0).image);
-  }
-}
+    final void addRoleAttribute(List<Command.Option> chosen) {
+        switch (name().text()) {
+            case "superuser", "login", "inherit" -> chosen.add(option(name().text(), "on"));
+            case "nosuperuser", "nologin", "noinherit" ->
+                chosen.add(option(name().text().substring(2), "off"));
+            case "nocreatedb", "nocreaterole", "noreplication", "nobypassrls" -> {}
+            case "createdb", "createrole", "replication", "bypassrls", "valid", "admin", "rename" ->
+                refuse("the role option " + word());
+            default -> throw errorAt(getToken(0), "syntax error", getToken(0).image);
+        }
+    }
 
-final boolean sortsDescending(String operator) {
+    final boolean sortsDescending(String operator) {
         if (!operator.equals("<") && !operator.equals(">")) {
             throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "operator %s is not a valid ordering operator", operator)
                     .at(position());
@@ -282,8 +284,9 @@ final boolean sortsDescending(String operator) {
     }
 
     private SqlError errorAt(Token token, String problem, String text) {
-        String shown = Redaction.mayHoldPassword(source.substring(0, source.length())) ? "<hidden>" : "\"" + text + "\"";
-String place = token.kind == GeneratedParserConstants.EOF ? "end of input" : "or near " + shown;
+        String shown =
+                Redaction.mayHoldPassword(source.substring(0, source.length())) ? "<hidden>" : "\"" + text + "\"";
+        String place = token.kind == GeneratedParserConstants.EOF ? "end of input" : "or near " + shown;
         return SqlError.of(SqlState.SYNTAX_ERROR, "%s at %s", problem, place).at(source.position(offset(token)));
     }
 }

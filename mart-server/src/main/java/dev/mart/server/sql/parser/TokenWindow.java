@@ -1,15 +1,6 @@
 package dev.mart.server.sql.parser;
 
-import static dev.mart.server.sql.parser.GeneratedParserConstants.OWNER;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.IF;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.SCHEMA;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.VIEW;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.ALTER;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.USER;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.ROLE;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.DROP;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.REASSIGN;
-import static dev.mart.server.sql.parser.GeneratedParserConstants.REVOKE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AND;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.AUTHORIZATION;
@@ -22,6 +13,7 @@ import static dev.mart.server.sql.parser.GeneratedParserConstants.CROSS;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.DOLLAR_STRING;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.DOT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.DOUBLE_COLON;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.DROP;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.EOF;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.EQ;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.ESCAPED_STRING;
@@ -35,6 +27,7 @@ import static dev.mart.server.sql.parser.GeneratedParserConstants.FULL;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.GRANT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.GROUP;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.HAVING;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.IF;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.ILIKE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.IN;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.INNER;
@@ -61,14 +54,19 @@ import static dev.mart.server.sql.parser.GeneratedParserConstants.OR;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.ORDER;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.OVERLAPS;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.OVERLAY;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.OWNER;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.PLUS;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.POSITION;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.PRECISION;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.QUOTED_STRING;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.REASSIGN;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.RETURNING;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.REVOKE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.RIGHT;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.ROLE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.ROW;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.RPAREN;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.SCHEMA;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.SELECT;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.SEMICOLON;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.SESSION;
@@ -82,8 +80,10 @@ import static dev.mart.server.sql.parser.GeneratedParserConstants.TO;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.TRIM;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.UNION;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.UNSIGNED_INTEGER_LITERAL;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.USER;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.VALUES;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.VARYING;
+import static dev.mart.server.sql.parser.GeneratedParserConstants.VIEW;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.WHERE;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.WINDOW;
 import static dev.mart.server.sql.parser.GeneratedParserConstants.WITH;
@@ -216,25 +216,27 @@ abstract class TokenWindow extends SqlAbstractParserImpl {
         return at(index, TO) || at(index, EQ) || at(index, DOT);
     }
 
+    /// Whether the statement that comes next is about roles, owners or grants.
+    final boolean atAccessControl() {
+        return switch (getToken(1).kind) {
+            case GRANT, REVOKE, REASSIGN -> true;
+            case CREATE, DROP -> at(2, ROLE) || at(2, USER) || at(2, GROUP);
+            case ALTER ->
+                at(2, ROLE) || at(2, USER) || ((at(2, TABLE) || at(2, VIEW) || at(2, SCHEMA)) && atOwnerChange());
+            default -> false;
+        };
+    }
 
-/// Whether the statement that comes next is about roles, owners or grants.
-final boolean atAccessControl() {
-  return switch (getToken(1).kind) {
-    case GRANT, REVOKE, REASSIGN -> true;
-    case CREATE, DROP -> at(2, ROLE) || at(2, USER) || at(2, GROUP);
-    case ALTER -> at(2, ROLE) || at(2, USER) || ((at(2, TABLE) || at(2, VIEW) || at(2, SCHEMA)) && atOwnerChange());
-    default -> false;
-  };
-}
+    private boolean atOwnerChange() {
+        int next = at(3, IF) && at(4, EXISTS) ? 6 : 4;
+        for (int qualifiers = 0; qualifiers < 2 && at(next, DOT); qualifiers++) {
+            next += 2;
+        }
+        return at(next, OWNER) && at(next + 1, TO);
+    }
 
-private boolean atOwnerChange() {
-  int next = at(3, IF) && at(4, EXISTS) ? 6 : 4;
-  for (int qualifiers = 0; qualifiers < 2 && at(next, DOT); qualifiers++) { next += 2; }
-  return at(next, OWNER) && at(next + 1, TO);
-}
-
-/// Whether the word before `index` is, or begins, the name of an object in GRANT or REVOKE.
-final boolean atEndOfName(int index) {
-  return at(index, DOT) || at(index, COMMA) || at(index, TO) || at(index, FROM) || at(index, EOF);
-}
+    /// Whether the word before `index` is, or begins, the name of an object in GRANT or REVOKE.
+    final boolean atEndOfName(int index) {
+        return at(index, DOT) || at(index, COMMA) || at(index, TO) || at(index, FROM) || at(index, EOF);
+    }
 }

@@ -1,15 +1,14 @@
 package dev.mart.server.sql.query;
 
-import dev.mart.server.sql.Read;
-import dev.mart.common.access.Securable;
-import dev.mart.common.catalog.View;
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Suppliers;
+import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.value.TimeZones;
+import dev.mart.server.sql.Read;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.StatementLimits;
 import java.time.ZoneId;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// What is learnt and counted while one statement is bound.
 public final class Binding {
@@ -28,8 +28,9 @@ public final class Binding {
     private final Supplier<ZoneId> zone;
     private final Set<UUID> dependencies = new LinkedHashSet<>();
     private final Set<Read> reads = new LinkedHashSet<>();
-private @Nullable Securable currentView;
-private int sessionReads;
+    private @Nullable Securable currentView;
+    private int columnLookUps;
+    private int sessionReads;
     private int volatileCalls;
     private int sharedPlans;
     private long termsBound;
@@ -71,20 +72,24 @@ private int sessionReads;
     }
 
     /// The tables and views whose rows the statement reads, in the order in which it comes to them.
-public List<Read> reads() { return List.copyOf(reads); }
+    public List<Read> reads() {
+        return List.copyOf(reads);
+    }
 
-public void noteRead(Relation relation) { reads.add(new Read(Securable.of(relation), currentView)); }
+    public void noteRead(Relation relation) {
+        reads.add(new Read(Securable.of(relation), currentView));
+    }
 
-/// Binds the text of a view, which reads with the rights of the view's owner.
-<T> T within(View view, Supplier<T> binder) {
-Securable outer = currentView;
-currentView = Securable.of(view);
-T bound = binder.get();
-currentView = outer;
-return bound;
-}
+    /// Binds the text of a view, which reads with the rights of the view's owner.
+    <T> T within(View view, Supplier<T> binder) {
+        Securable outer = currentView;
+        currentView = Securable.of(view);
+        T bound = binder.get();
+        currentView = outer;
+        return bound;
+    }
 
-public SessionContext readSession() {
+    public SessionContext readSession() {
         sessionReads++;
         return session;
     }
@@ -99,6 +104,15 @@ public SessionContext readSession() {
 
     void dependOn(Relation relation) {
         dependencies.add(relation.id());
+    }
+
+    /// How often a column has been looked for by name.
+    public int columnLookUps() {
+        return columnLookUps;
+    }
+
+    void countColumnLookUp() {
+        columnLookUps++;
     }
 
     int nextSharedId() {

@@ -89,7 +89,7 @@ final class FromBinder {
         }
         Relation relation = environment.path().require(name);
         environment.binding().noteRead(relation);
-if (!environment.inView()) {
+        if (!environment.inView()) {
             environment.binding().dependOn(relation);
         }
         PlanNode plan = switch (relation) {

@@ -123,6 +123,7 @@ record Scope(
 
     /// Searches this query and then those around it, handing down what is found.
     private Optional<List<Output>> lookUp(boolean open, Function<Scope, Optional<List<Output>>> search) {
+        environment.binding().countColumnLookUp();
         Optional<List<Output>> here = open ? search.apply(this) : Optional.empty();
         Closure closure = environment.closure();
         if (here.isPresent() || closure == null) {

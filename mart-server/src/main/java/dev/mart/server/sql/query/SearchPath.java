@@ -1,9 +1,9 @@
 package dev.mart.server.sql.query;
 
-import dev.mart.common.access.Securable;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Privilege;
 import com.google.common.base.Ascii;
+import dev.mart.common.access.Privilege;
+import dev.mart.common.access.Rights;
+import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
@@ -28,15 +28,17 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
     private static final Pattern ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
 
     static SearchPath of(Catalog catalog, SessionContext session) {
-Rights rights = catalog.access().rightsOf(session.role());
-Predicate<String> usable = schema -> !catalog.schemas().contains(schema) || rights.has(Privilege.USAGE, Securable.schema(schema));
+        Rights rights = catalog.access().rightsOf(session.role());
+        Predicate<String> usable =
+                schema -> !catalog.schemas().contains(schema) || rights.has(Privilege.USAGE, Securable.schema(schema));
         List<String> schemas = ENTRY.matcher(session.setting("search_path"))
                 .results()
                 .map(entry -> entry.group(1) == null
                         ? Ascii.toLowerCase(entry.group())
                         : entry.group(1).replace("\"\"", "\""))
                 .map(schema -> schema.equals("$user") ? session.role() : schema)
-                .filter(catalog.schemas()::contains).filter(usable)
+                .filter(catalog.schemas()::contains)
+                .filter(usable)
                 .toList();
         return new SearchPath(catalog, schemas, _ -> true, usable);
     }
@@ -48,8 +50,10 @@ Predicate<String> usable = schema -> !catalog.schemas().contains(schema) || righ
     }
 
     public Optional<Relation> find(DottedName name) {
-        schemaOf(name).filter(usable.negate()).ifPresent(schema -> { throw Rights.denied(Securable.schema(schema)).at(name.position()); });
-List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
+        schemaOf(name).filter(usable.negate()).ifPresent(schema -> {
+            throw Rights.denied(Securable.schema(schema)).at(name.position());
+        });
+        List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
         return candidates.stream()
                 .flatMap(schema -> catalog.relation(new QualifiedName(schema, name.last())).stream())
                 .filter(visible)

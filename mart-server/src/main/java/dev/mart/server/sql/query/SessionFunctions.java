@@ -37,8 +37,9 @@ final class SessionFunctions {
                     case "current_time/0", "current_time/1" -> now("timetz", arguments);
                     case "current_date/0" -> today();
                     case "age/1" -> age(arguments.getFirst());
-                    case "current_user/0", "current_role/0", "user/0" -> Constants.text(binding.readSession().role());
-case "session_user/0" ->
+                    case "current_user/0", "current_role/0", "user/0" ->
+                        Constants.text(binding.readSession().role());
+                    case "session_user/0" ->
                         Constants.text(binding.readSession().user());
                     case "current_database/0", "current_catalog/0" -> Constants.text(SearchPath.DATABASE);
                     case "current_schema/0" ->

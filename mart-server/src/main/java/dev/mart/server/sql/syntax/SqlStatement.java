@@ -72,9 +72,10 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     record Analyze(List<DottedName> tables) implements SqlStatement {}
 
-    record CreateSchema(Name name, boolean ifNotExists, @Nullable Name owner) implements SqlStatement {}
+    record CreateSchema(
+            Name name, boolean ifNotExists, @Nullable Name owner) implements SqlStatement {}
 
-record OfAccess(AccessStatement statement) implements SqlStatement {}
+    record OfAccess(AccessStatement statement) implements SqlStatement {}
 
     record Drop(Kind kind, List<DottedName> names, boolean ifExists, boolean cascade) implements SqlStatement {
         public enum Kind {
