@@ -21,6 +21,7 @@ import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.Command;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.SqlParser;
+import dev.mart.server.system.ServerState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,6 +122,11 @@ class FunctionCoverageTest implements SessionContext {
     @Override
     public String user() {
         return "admin";
+    }
+
+    @Override
+    public ServerState server() {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.List;
 public sealed interface PlanNode
         permits Scan,
                 Values,
+                Listing,
                 Filter,
                 Project,
                 Join,

@@ -41,6 +41,7 @@ public final class Plans {
         return switch (node) {
             case Scan scan ->
                 new Scan(scan.table(), scan.tableName(), scan.dimension(), scan.ordinals(), scan.columns());
+            case Listing listing -> new Listing(listing.name(), listing.columns(), listing.rows(), listing.values());
             case Values(var columns, var rows) -> new Values(columns, mapAll(rows, row -> mapAll(row, expressions)));
             case Filter(var input, var condition) -> new Filter(plans.apply(input), expressions.apply(condition));
             case Project(var input, var outputs, var names) ->

@@ -1,5 +1,6 @@
 package dev.mart.engine.exec;
 
+import com.google.common.collect.Streams;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
@@ -8,6 +9,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -19,6 +21,7 @@ import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.aggregate.Grouping;
@@ -75,6 +78,7 @@ final class Operators {
         Workspace own = workspaceOf(node);
         return switch (node) {
             case Scan _ -> throw new AssertionError("a scan is always a table read");
+            case Listing listing -> Sources.of(rows(listing), own);
             case Values values -> Sources.of(rows(values), own);
             case Filter filter -> {
                 Evaluator condition = Evaluator.of(task.fold(filter.condition()));
@@ -166,6 +170,16 @@ final class Operators {
     private Source project(Source input, List<Expression> expressions) {
         return Sources.map(
                 input, Projection.of(expressions.stream().map(task::fold).toList()));
+    }
+
+    private static Batch rows(Listing listing) {
+        return new Batch(
+                Streams.<SqlType, List<Value>, Vector>zip(
+                                listing.types().stream(),
+                                listing.values().stream(),
+                                (type, values) -> FlatVector.of(type.layout(), values))
+                        .toList(),
+                listing.rows());
     }
 
     private Batch rows(Values values) {

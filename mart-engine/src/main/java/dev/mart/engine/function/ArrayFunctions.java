@@ -1,7 +1,13 @@
 package dev.mart.engine.function;
 
-import static dev.mart.common.type.TypeKind.*;
-import static dev.mart.engine.function.Overload.Trait.*;
+import static dev.mart.common.type.TypeKind.BOOLEAN;
+import static dev.mart.common.type.TypeKind.INTEGER;
+import static dev.mart.common.type.TypeKind.TEXT;
+import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
+import static dev.mart.engine.function.Overload.Trait.HIDDEN;
+import static dev.mart.engine.function.Overload.Trait.LENIENT;
+import static dev.mart.engine.function.Overload.Trait.SAFE;
+import static dev.mart.engine.function.Overload.Trait.ZONED;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;

@@ -28,7 +28,7 @@ public final class QuotingFunctions {
             Pattern.compile("\\\\(?:\\\\|(u?\\p{XDigit}{4}|\\+\\p{XDigit}{6}|U\\p{XDigit}{8}))?");
 
     /// PostgreSQL's key words, bar those that it calls non-reserved without qualification.
-    private static final ImmutableSet<String> KEY_WORDS =
+    public static final ImmutableSet<String> KEY_WORDS =
             ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split("""
                 all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean
                 both case cast char character check coalesce collate collation column concurrently constraint create

@@ -47,6 +47,7 @@ final class Registry {
         DateTimeFormat.register(registry);
         NumberFormat.register(registry);
         ArrayFunctions.register(registry);
+        CatalogFunctions.register(registry);
         return registry.overloads.build();
     }
 

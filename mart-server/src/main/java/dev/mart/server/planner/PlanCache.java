@@ -3,11 +3,14 @@ package dev.mart.server.planner;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Scan;
+import dev.mart.common.type.Value;
 import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Nodes;
 import dev.mart.server.planner.estimate.Estimator;
@@ -20,6 +23,7 @@ final class PlanCache {
     /// Bounds the cache by the nodes and expressions that it holds, which take about a hundred bytes each.
     private static final int MAX_STEPS = 200_000;
 
+    private static final int STEP_BYTES = 100;
     private static final double TABLE_TOLERANCE = 2;
     private static final double FILTER_TOLERANCE = 8;
 
@@ -43,6 +47,9 @@ final class PlanCache {
     PlanNode planFor(Shape shape, Catalog catalog, PlannerSettings settings) {
         Key key = new Key(shape.plan(), catalog.definitions(), settings);
         Estimator estimator = new Estimator(catalog, shape.parameters());
+        if (!shape.lasting()) {
+            return new Optimizer(catalog, estimator, settings).optimize(shape.plan());
+        }
         Entry known = plans.getIfPresent(key);
         if (known != null && known.assumptions().stream().allMatch(assumption -> assumption.holds(estimator))) {
             return known.plan();
@@ -66,7 +73,22 @@ final class PlanCache {
 
     private static int steps(PlanNode plan) {
         return Plans.nodes(plan)
-                .mapToInt(node -> 1 + Nodes.width(node) + Conditions.size(Plans.expressions(node)))
+                .mapToInt(node -> 1
+                        + Nodes.width(node)
+                        + Conditions.size(Plans.expressions(node))
+                        + Plans.expressions(node).stream()
+                                        .mapToInt(PlanCache::textBytes)
+                                        .sum()
+                                / STEP_BYTES)
                 .sum();
+    }
+
+    /// A function of the catalog carries its part of that as one large constant.
+    private static int textBytes(Expression expression) {
+        return expression instanceof Expression.Constant(Value.Text(String text), var _)
+                ? text.length()
+                : Expressions.operands(expression).stream()
+                        .mapToInt(PlanCache::textBytes)
+                        .sum();
     }
 }

@@ -7,6 +7,7 @@ import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Expression.In;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.type.Value;
@@ -20,21 +21,26 @@ import java.util.Map;
 /// equal plans. Equal literals become one parameter, so what was the same condition twice still is.
 ///
 /// @param parameters the statement's own, then the literals
-record Shape(PlanNode plan, List<Value> parameters) {
+/// @param lasting whether another statement could have it, which none will if it holds the rows of a system table
+record Shape(PlanNode plan, List<Value> parameters, boolean lasting) {
     static Shape of(PlanNode bound, List<Value> ownParameters) {
         Lifter lifter = new Lifter(ownParameters);
-        return new Shape(lifter.lift(bound), lifter.values);
+        PlanNode plan = lifter.lift(bound);
+        return new Shape(plan, lifter.values, !lifter.sawListing);
     }
 
     private static final class Lifter {
         private final List<Value> values;
         private final Map<Constant, Expression> lifted = new HashMap<>();
 
+        private boolean sawListing;
+
         Lifter(List<Value> ownParameters) {
             values = new ArrayList<>(ownParameters);
         }
 
         PlanNode lift(PlanNode node) {
+            sawListing |= node instanceof Listing;
             // The passes need to know a limit's bounds, which the binder leaves inside casts.
             return Plans.map(
                     node,

@@ -13,6 +13,7 @@ import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Setting;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.ParsedStatement;
+import dev.mart.server.system.ServerState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -35,6 +36,9 @@ public final class Session implements AutoCloseable {
     private final CommandRunner commands;
     private final Watchdog watchdog;
 
+    private final Instant start = Instant.now();
+    private volatile String application;
+
     Session(Sessions sessions, Role user, int processId, int cancelKey, SessionSettings settings, Client client) {
         this.sessions = sessions;
         this.user = user;
@@ -45,6 +49,8 @@ public final class Session implements AutoCloseable {
         block = new TransactionBlock(sessions.database(), settings, notices);
         commands = new CommandRunner(sessions, block, settings, client, notices);
         watchdog = new Watchdog(sessions.timer());
+
+        application = settings.get(Settings.APPLICATION_NAME);
     }
 
     /// Runs the statements of a script, and returns how many there were. Unless they say otherwise they are one
@@ -103,6 +109,7 @@ public final class Session implements AutoCloseable {
                     ? work.get()
                     : watchdog.watch(portal.cancellation(), settings.get(Settings.STATEMENT_TIMEOUT), work);
         } finally {
+            application = settings.get(Settings.APPLICATION_NAME);
             notices.deliver();
         }
     }
@@ -173,6 +180,26 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /// Any thread may call it.
+    ServerState.Backend describe(ServerState.@Nullable Statement latest) {
+        TransactionStatus status = block.status();
+        String state = watchdog.isWatching()
+                ? "active"
+                : switch (status) {
+                    case IDLE -> "idle";
+                    case IMPLICIT, IN_BLOCK -> "idle in transaction";
+                    case FAILED -> "idle in transaction (aborted)";
+                };
+        return new ServerState.Backend(
+                processId,
+                user.name(),
+                application,
+                start,
+                state,
+                status == TransactionStatus.IDLE ? null : block.startTime(),
+                latest);
+    }
+
     private void refresh(Prepared prepared) {
         try (Snapshot snapshot =
                 prepared.endsTransaction() ? null : block.transaction().snapshot()) {
@@ -181,6 +208,7 @@ public final class Session implements AutoCloseable {
     }
 
     private BindingContext context() {
-        return new BindingContext(settings, user.id(), processId, block.startTime(), Instant.now());
+        return new BindingContext(
+                settings, user.id(), processId, block.startTime(), Instant.now(), new SessionView(sessions, settings));
     }
 }

@@ -142,6 +142,10 @@ public final class Sessions implements AutoCloseable {
                 : parsed.get(sql);
     }
 
+    List<Session> all() {
+        return List.copyOf(byProcessId.values());
+    }
+
     Database database() {
         return database;
     }

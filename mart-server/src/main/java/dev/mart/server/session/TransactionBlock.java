@@ -27,9 +27,9 @@ final class TransactionBlock {
     private final Notices notices;
     private final Set<Portal> portals = new HashSet<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
-    private TransactionStatus status = TransactionStatus.IDLE;
+    private volatile TransactionStatus status = TransactionStatus.IDLE;
     private @Nullable Transaction transaction;
-    private Instant startTime = Instant.EPOCH;
+    private volatile Instant startTime = Instant.EPOCH;
     private boolean inScript;
     private boolean hasQueried;
 

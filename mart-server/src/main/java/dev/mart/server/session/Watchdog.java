@@ -55,6 +55,10 @@ final class Watchdog {
         cancel(reason);
     }
 
+    synchronized boolean isWatching() {
+        return running != null;
+    }
+
     synchronized void check() {
         if (running != null) {
             running.check();

@@ -142,6 +142,7 @@ public final class Settings {
                 "max_connections",
                 Integer.toString(MAX_CONNECTIONS),
                 "The most sessions that a naming node serves at once.");
+        fixed("max_index_keys", "32", "The most columns of a key that JDBC lists.");
         fixed("max_identifier_length", "63", "The longest name, in bytes.");
     }
 

@@ -5,22 +5,17 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expressions;
-import dev.mart.common.type.SqlType;
-import dev.mart.common.type.Value;
 import dev.mart.server.sql.query.Binding;
-import dev.mart.server.sql.query.Constants;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
 import dev.mart.server.sql.syntax.TableElement;
 import dev.mart.server.sql.syntax.Term;
-import java.util.List;
+import java.util.Optional;
 
 /// Binds the defaults of columns. One that reads the session, as `now()` does, is stored as its text and bound
 /// again by each statement that needs it.
 final class ColumnDefaults {
-    /// The name of the call that stands for such a default in the catalog. Its argument is the text.
-    private static final String DEFERRED = "deferred default";
 
     private final Binding binding;
 
@@ -38,16 +33,15 @@ final class ColumnDefaults {
         }
         return binding.sessionReads() == sessionReads || written.value() instanceof Term.Text
                 ? value
-                : new Expression.Call(DEFERRED, List.of(Constants.text(written.sql())), column.type());
+                : ColumnDefinition.defer(written.sql(), column.type());
     }
 
     /// The default as this statement must compute it.
     Expression of(ColumnDefinition column) {
-        if (column.defaultValue() instanceof Expression.Call call
-                && call.function().equals(DEFERRED)
-                && call.arguments().getFirst() instanceof Expression.Constant(Value.Text(String sql), SqlType _)) {
+        Optional<String> sql = column.deferredDefault();
+        if (sql.isPresent()) {
             SqlStatement.Select select = (SqlStatement.Select)
-                    SqlParser.parse("VALUES (" + sql + ")").getFirst();
+                    SqlParser.parse("VALUES (" + sql.get() + ")").getFirst();
             return bind(
                     column,
                     ((Query.Values) select.query().body()).rows().getFirst().getFirst());

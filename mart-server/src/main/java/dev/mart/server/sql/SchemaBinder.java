@@ -15,6 +15,7 @@ import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.query.SearchPath;
 import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.system.SystemTables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,10 @@ final class SchemaBinder {
         if (name.startsWith("pg_")) {
             throw SqlError.of(SqlState.RESERVED_NAME, "unacceptable schema name \"%s\"", name)
                     .detail("The prefix \"pg_\" is reserved for system schemas.");
+        }
+        if (SystemTables.SCHEMAS.contains(name)) {
+            throw SqlError.of(SqlState.RESERVED_NAME, "unacceptable schema name \"%s\"", name)
+                    .detail("A system schema has that name.");
         }
         return new Command.CreateSchema(
                 name,

@@ -1,5 +1,6 @@
 package dev.mart.server.sql;
 
+import dev.mart.server.system.ServerState;
 import java.time.Instant;
 
 /// What a statement's meaning may depend on, besides the catalog.
@@ -21,4 +22,6 @@ public interface SessionContext {
     Instant transactionStart();
 
     Instant statementStart();
+
+    ServerState server();
 }

@@ -13,6 +13,7 @@ import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.Command;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.SqlParser;
+import dev.mart.server.system.ServerState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +114,11 @@ final class Warehouse implements SessionContext {
     @Override
     public String user() {
         return "admin";
+    }
+
+    @Override
+    public ServerState server() {
+        throw new UnsupportedOperationException();
     }
 
     @Override

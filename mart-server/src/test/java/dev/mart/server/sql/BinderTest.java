@@ -9,6 +9,7 @@ import dev.mart.common.catalog.Table;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
+import dev.mart.server.system.ServerState;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,11 @@ final class BinderTest {
         @Override
         public String user() {
             return "admin";
+        }
+
+        @Override
+        public ServerState server() {
+            throw new UnsupportedOperationException();
         }
 
         @Override

@@ -13,6 +13,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -70,6 +71,7 @@ public record Guarantees(Catalog catalog) {
                 yield !key.isEmpty()
                         && columns.stream().map(scan.ordinals()::get).toList().containsAll(key);
             }
+            case Listing listing -> listing.rows() <= 1;
             case Values values -> values.rows().size() <= 1;
             case Aggregate aggregate ->
                 columns.containsAll(Nodes.range(0, aggregate.keys().size()));

@@ -8,6 +8,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -28,7 +29,7 @@ public record Origin(int input, int column) {
     /// The origins of one of the columns of `node`. Through an inner join a key has one on each side.
     public static List<Origin> of(PlanNode node, int column) {
         return switch (node) {
-            case Scan _, Values _, Union _, Expand _, Lateral _, Reread _ -> List.of();
+            case Scan _, Values _, Listing _, Union _, Expand _, Lateral _, Reread _ -> List.of();
             case Filter _, Sort _, Limit _, Exchange _, Shared _ -> inFirstInput(column);
             case Window _, Series _ ->
                 column < Nodes.width(node.inputs().getFirst()) ? inFirstInput(column) : List.of();

@@ -7,6 +7,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -54,7 +55,8 @@ final class ForeignRel extends AbstractRelNode {
             case Window window -> window.partition().contains(column);
             case Join join -> join.kind() == Join.Kind.MARK || join.kind() == Join.Kind.SINGLE;
             case Aggregate _, Sort _, Series _, Project _, Filter _ -> true;
-            case Scan _, Values _, Limit _, Expand _, Union _, Lateral _, Exchange _, Shared _, Reread _ -> false;
+            case Scan _, Values _, Listing _, Limit _, Expand _, Union _, Lateral _, Exchange _, Shared _, Reread _ ->
+                false;
         };
         return open ? Origin.of(node, column).stream().mapToInt(Origin::column).findFirst() : OptionalInt.empty();
     }

@@ -11,6 +11,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -75,7 +76,8 @@ public final class Distributor {
                                 ? Spread.EVERYWHERE
                                 : Spread.by(guarantees.definition(scan).fragmentBy())
                                         .select(scan.ordinals()));
-            case Values _ -> new Placed(node, Nodes.isDeterministic(node) ? Spread.EVERYWHERE : Spread.ONE_NODE);
+            case Values _, Listing _ ->
+                new Placed(node, Nodes.isDeterministic(node) ? Spread.EVERYWHERE : Spread.ONE_NODE);
             case Filter filter -> over(node, place(filter.input()), UnaryOperator.identity());
             case Project project ->
                 over(

@@ -13,6 +13,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -78,6 +79,7 @@ public final class Estimator {
                 yield of(input);
             }
             case Reread reread -> requireNonNull(shared.get(reread.id())).select(reread.ordinals());
+            case Listing listing -> extend(List.of(), node, listing.rows());
             case Values values -> extend(List.of(), node, values.rows().size());
             case Filter filter ->
                 Selectivity.filter(of(filter.input()), Conditions.folded(filter.condition(), parameters));

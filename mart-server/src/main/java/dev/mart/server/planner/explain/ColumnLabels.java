@@ -12,6 +12,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
@@ -88,7 +89,7 @@ final class ColumnLabels {
                 names.stream()
                         .map(name -> scannedNames.count(name) > 1 ? aliasOf(scan) + "." + name : name)
                         .toList();
-            case Values _ -> names;
+            case Values _, Listing _ -> names;
             case Shared(int id, var _) -> {
                 shared.put(id, inputs);
                 yield inputs;

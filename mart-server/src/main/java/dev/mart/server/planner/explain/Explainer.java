@@ -14,6 +14,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Reread;
@@ -104,6 +105,7 @@ public final class Explainer {
                 "Scan " + (scan.dimension() ? "dimension " : "") + scan.tableName()
                         + (labels.aliasOf(scan).equals(scan.tableName()) ? "" : " as " + labels.aliasOf(scan))
                         + clause(": ", scan.columns().stream().map(Column::name));
+            case Listing listing -> "System Table " + listing.name();
             case Values _ -> "Values";
             case Shared shared -> {
                 sharedIds.add(shared.id());

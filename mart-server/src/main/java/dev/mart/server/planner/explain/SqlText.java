@@ -28,7 +28,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /// Writes expressions much as they would be written in SQL, with the values of their parameters put in.
-final class SqlText {
+public final class SqlText {
     private static final int MAX_LISTED = 10;
 
     private final List<String> columns;
@@ -38,6 +38,11 @@ final class SqlText {
     SqlText(List<String> columns, List<Value> parameters) {
         this.columns = columns;
         this.parameters = parameters;
+    }
+
+    /// The text of an expression that reads no column or parameter, with none of it computed.
+    public static String unfolded(Expression expression) {
+        return new SqlText(List.of(), List.of()).write(expression);
     }
 
     String of(Expression expression) {

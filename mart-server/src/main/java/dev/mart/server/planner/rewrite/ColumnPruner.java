@@ -16,6 +16,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
@@ -110,6 +111,8 @@ public final class ColumnPruner {
                         kept);
             case Reread(int id, var ordinals, var columns) ->
                 Pruned.of(new Reread(id, pick(ordinals, kept), pick(columns, kept)), kept);
+            case Listing(var name, var columns, int rows, var values) ->
+                Pruned.of(new Listing(name, pick(columns, kept), rows, pick(values, kept)), kept);
             case Values(var columns, var rows) ->
                 Pruned.of(
                         new Values(

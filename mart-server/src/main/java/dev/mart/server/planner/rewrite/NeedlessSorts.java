@@ -8,6 +8,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
@@ -38,7 +39,8 @@ public final class NeedlessSorts {
             case Aggregate aggregate ->
                 aggregate.calls().stream().anyMatch(call -> call.kind() == AggregateCall.Kind.STRING_AGG);
             case Limit _, Window _ -> true;
-            case Filter _, Project _, Sort _, Union _, Series _, Expand _, Scan _, Values _, Reread _ -> orderSeen;
+            case Filter _, Project _, Sort _, Union _, Series _, Expand _, Scan _, Values _, Listing _, Reread _ ->
+                orderSeen;
         };
         return Plans.mapInputs(node, input -> drop(input, inputOrderSeen));
     }

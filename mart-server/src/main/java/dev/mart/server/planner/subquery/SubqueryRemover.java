@@ -20,6 +20,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
@@ -100,7 +101,7 @@ public final class SubqueryRemover {
                         Nodes.range(0, Nodes.width(limit)));
             }
             case Window _ -> throw SqlError.unsupported("a subquery in a window frame");
-            case Scan _, Aggregate _, Sort _, Union _, Expand _, Exchange _, Lateral _, Shared _, Reread _ ->
+            case Scan _, Listing _, Aggregate _, Sort _, Union _, Expand _, Exchange _, Lateral _, Shared _, Reread _ ->
                 throw new IllegalArgumentException("has no expressions");
         };
     }

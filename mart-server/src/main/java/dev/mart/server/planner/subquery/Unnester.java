@@ -18,6 +18,7 @@ import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
 import dev.mart.common.plan.Limit;
+import dev.mart.common.plan.Listing;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Plans;
 import dev.mart.common.plan.Project;
@@ -125,7 +126,7 @@ final class Unnester {
             case Expand expand -> expand(expand);
             case Limit limit -> limit(limit);
             case Join join -> join.kind() == Join.Kind.RIGHT ? unnest(Nodes.asLeftJoin(join)) : join(join);
-            case Scan _, Reread _, Lateral _, Exchange _ ->
+            case Scan _, Listing _, Reread _, Lateral _, Exchange _ ->
                 throw new IllegalArgumentException(
                         "cannot unnest a " + node.getClass().getSimpleName());
         };

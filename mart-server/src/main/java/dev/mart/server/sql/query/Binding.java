@@ -11,6 +11,7 @@ import dev.mart.engine.value.TimeZones;
 import dev.mart.server.sql.Read;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.StatementLimits;
+import dev.mart.server.system.Directory;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Binding {
     private final ParameterTypes parameters;
     private final Typing typing;
     private final Supplier<ZoneId> zone;
+    private final Supplier<Directory> directory;
     private final Set<UUID> dependencies = new LinkedHashSet<>();
     private final Set<Read> reads = new LinkedHashSet<>();
     private @Nullable Securable currentView;
@@ -42,7 +44,9 @@ public final class Binding {
         this.session = session;
         this.parameters = parameters;
         zone = Suppliers.memoize(() -> TimeZones.ofSetting(session.setting("timezone")));
-        typing = new Typing(parameters, zone, () -> readSession().transactionStart());
+        directory = Suppliers.memoize(
+                () -> new Directory(catalog, searchPath().schemas(), session.role(), session::server));
+        typing = new Typing(parameters, zone, () -> readSession().transactionStart(), this::readDirectory);
     }
 
     public Catalog catalog() {
@@ -92,6 +96,11 @@ public final class Binding {
     public SessionContext readSession() {
         sessionReads++;
         return session;
+    }
+
+    Directory readDirectory() {
+        sessionReads++;
+        return directory.get();
     }
 
     ParameterTypes parameters() {

@@ -4,17 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
+import dev.mart.engine.function.CatalogFunctions;
+import dev.mart.engine.function.Coercions;
 import dev.mart.server.sql.syntax.Term;
+import dev.mart.server.system.SystemFunctions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// Finds out what kind of function a call names, and binds those that take one row at a time.
 final class CallBinder {
@@ -75,11 +80,31 @@ final class CallBinder {
             case "greatest", "least" ->
                 Optional.of(operators.call(
                         name, typing.unify(arguments, Ascii.toUpperCase(name)).toArray(Expression[]::new)));
+            // Clients call it on the rows of catalogs that are empty here.
+            case "json_build_object" ->
+                Optional.of(new Expression.Call(
+                        CatalogFunctions.REFUSE, List.of(Constants.text("type json")), SqlType.TEXT));
             default -> new SeriesBinder(scope, call).bind(arguments);
         };
         return special.or(() -> new SessionFunctions(scope.binding()).bind(name, arguments))
+                .or(() -> system(arguments))
                 .or(() -> operators.resolve(name, arguments, call.position()))
                 .orElseThrow(() -> undefined(call, arguments));
+    }
+
+    /// Empty unless this is a function that reads the catalog.
+    private Optional<Expression> system(List<Operand> arguments) {
+        return SystemFunctions.named(name).stream()
+                .filter(overload -> overload.parameters().size() == arguments.size()
+                        && IntStream.range(0, arguments.size())
+                                .allMatch(i -> Typing.allows(
+                                        arguments.get(i), overload.parameters().get(i), Coercions.Context.IMPLICIT)))
+                .findFirst()
+                .map(overload -> overload.body()
+                        .of(
+                                scope.binding().readDirectory(),
+                                Streams.zip(arguments.stream(), overload.parameters().stream(), typing::convert)
+                                        .toList()));
     }
 
     private Expression nullIf(Operand value, Operand other) {

@@ -23,8 +23,11 @@ import dev.mart.server.sql.syntax.From;
 import dev.mart.server.sql.syntax.Name;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.system.SystemTable;
+import dev.mart.server.system.SystemTables;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -87,6 +90,14 @@ final class FromBinder {
         if (common != null) {
             return named(name.last(), common.use(environment));
         }
+        Optional<SystemTable<?>> system = environment.path().findSystemTable(name);
+        if (system.isPresent()) {
+            PlanNode rows = system.get().list(environment.binding().readDirectory());
+            return Source.of(
+                    rows,
+                    Namespace.of(new Namespace.Range(
+                            name.last(), system.get().name(), false, Namespace.fieldsOf(rows.columns()), List.of())));
+        }
         Relation relation = environment.path().require(name);
         environment.binding().noteRead(relation);
         if (!environment.inView()) {
@@ -122,6 +133,11 @@ final class FromBinder {
     }
 
     private PlanNode function(From.Function function) {
+        Optional<SystemTable<?>> table =
+                SystemTables.ofFunction(function.call().name().last());
+        if (table.isPresent() && function.call().arguments().isEmpty() && !function.ordinality()) {
+            return table.get().list(environment.binding().readDirectory());
+        }
         Scope scope = environment.scope(Clause.FROM_FUNCTION);
         Expression call = scope.bind(function.call()).expression();
         Windowing series = new Windowing(scope.placeholders(), UnaryOperator.identity());
@@ -158,10 +174,12 @@ final class FromBinder {
         Source source = bind(aliased.item());
         String alias = aliased.alias().text();
         List<Namespace.Field> fields = source.names().fields();
-        List<Name> written =
-                aliased.item() instanceof From.Function && aliased.columns().isEmpty()
-                        ? List.of(aliased.alias())
-                        : aliased.columns();
+        List<Name> written = aliased.item() instanceof From.Function function
+                        && SystemTables.ofFunction(function.call().name().last())
+                                .isEmpty()
+                        && aliased.columns().isEmpty()
+                ? List.of(aliased.alias())
+                : aliased.columns();
         List<String> names =
                 aliases(fields.stream().map(Namespace.Field::name).toList(), written, "table \"" + alias + "\"");
         List<Namespace.Field> renamed = IntStream.range(0, fields.size())

@@ -12,6 +12,9 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.syntax.DottedName;
+import dev.mart.server.system.Directory;
+import dev.mart.server.system.SystemTable;
+import dev.mart.server.system.SystemTables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -23,7 +26,7 @@ import java.util.regex.Pattern;
 /// @param visible which relations can be found
 /// @param usable which schemas may be looked into
 public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relation> visible, Predicate<String> usable) {
-    static final String DATABASE = "mart";
+    static final String DATABASE = Directory.DATABASE;
 
     private static final Pattern ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
 
@@ -36,9 +39,10 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
                 .map(entry -> entry.group(1) == null
                         ? Ascii.toLowerCase(entry.group())
                         : entry.group(1).replace("\"\"", "\""))
-                .map(schema -> schema.equals("$user") ? session.role() : schema)
-                .filter(catalog.schemas()::contains)
-                .filter(usable)
+                .map(schema ->
+                        schema.equals("$user") && catalog.schemas().contains(session.role()) ? session.role() : schema)
+                .filter(schema -> SystemTables.SCHEMAS.contains(schema)
+                        || (catalog.schemas().contains(schema) && usable.test(schema)))
                 .toList();
         return new SearchPath(catalog, schemas, _ -> true, usable);
     }
@@ -60,7 +64,24 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
                 .findFirst();
     }
 
+    /// Empty if the name stands for something else, or nothing.
+    Optional<SystemTable<?>> findSystemTable(DottedName name) {
+        return schemaOf(name).map(List::of).orElseGet(() -> Directory.withCatalog(schemas)).stream()
+                .map(schema -> new QualifiedName(schema, name.last()))
+                .takeWhile(
+                        candidate -> catalog.relation(candidate).filter(visible).isEmpty())
+                .<SystemTable<?>>flatMap(candidate -> SystemTables.find(candidate).stream())
+                .findFirst();
+    }
+
     public Relation require(DottedName name) {
+        if (findSystemTable(name).isPresent()) {
+            throw SqlError.of(
+                            SqlState.INSUFFICIENT_PRIVILEGE,
+                            "permission denied: \"%s\" is a system catalog",
+                            name.last())
+                    .at(name.position());
+        }
         return find(name)
                 .orElseThrow(() -> SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name)
                         .at(name.position()));
@@ -72,6 +93,10 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
                 .or(() -> schemas.stream().findFirst())
                 .orElseThrow(() -> SqlError.of(SqlState.INVALID_SCHEMA_NAME, "no schema has been selected to create in")
                         .at(name.position()));
+        if (SystemTables.SCHEMAS.contains(schema)) {
+            throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for schema %s", schema)
+                    .at(name.position());
+        }
         if (!catalog.schemas().contains(schema)) {
             throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
                     .at(name.position());

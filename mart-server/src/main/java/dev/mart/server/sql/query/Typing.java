@@ -10,6 +10,8 @@ import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.function.Coercions;
 import dev.mart.engine.value.TextInput;
+import dev.mart.server.system.Directory;
+import dev.mart.server.system.References;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -23,8 +25,10 @@ public final class Typing {
     private final ParameterTypes parameters;
     private final Supplier<ZoneId> zone;
     private final Supplier<Instant> now;
+    private final Supplier<Directory> directory;
 
-    Typing(ParameterTypes parameters, Supplier<ZoneId> zone, Supplier<Instant> now) {
+    Typing(ParameterTypes parameters, Supplier<ZoneId> zone, Supplier<Instant> now, Supplier<Directory> directory) {
+        this.directory = directory;
         this.parameters = parameters;
         this.zone = zone;
         this.now = now;
@@ -114,6 +118,9 @@ public final class Typing {
         }
         SqlType plain = SqlType.of(type.kind());
         try {
+            if (plain.kind().isReference()) {
+                return cast(give(operand, SqlType.TEXT), plain);
+            }
             return switch (operand.expression()) {
                 case Expression.Parameter parameter -> decide(parameter, plain);
                 case Expression.Constant(Value.Text(String text), SqlType _) -> read(text, plain);
@@ -165,9 +172,14 @@ public final class Typing {
         if (expression.type().equals(type)) {
             return expression;
         }
-        return expression instanceof Expression.Constant(Value.Null _, SqlType _)
-                ? Constants.nullOf(type)
-                : Coercions.cast(expression, type, explicit, zone.get());
+        if (expression instanceof Expression.Constant(Value.Null _, SqlType _)) {
+            return Constants.nullOf(type);
+        }
+        if (type.kind().isReference()) {
+            Expression name = expression.type().kind().isString() ? expression : cast(expression, SqlType.OID);
+            return References.find(directory.get(), cast(name, SqlType.TEXT), type.kind(), true);
+        }
+        return Coercions.cast(expression, type, explicit, zone.get());
     }
 
     private static SqlError mismatch(List<Operand> operands, String construct) {

@@ -1,0 +1,216 @@
+package dev.mart.server.system;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.mart.common.access.Acl;
+import dev.mart.common.access.Privilege;
+import dev.mart.common.access.Rights;
+import dev.mart.common.access.Role;
+import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.View;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.type.Column;
+import dev.mart.common.type.Value;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One statement's view of the catalog, in PostgreSQL's terms: every object has an OID and an owner, and each primary
+/// key has an index.
+public final class Directory {
+    public static final String DATABASE = "mart";
+
+    private static final Acl OF_SYSTEM_SCHEMA =
+            Acl.of(Role.ADMIN, Privilege.ON_SCHEMAS).grant(Role.PUBLIC, Set.of(Privilege.USAGE));
+
+    private final Catalog catalog;
+    private final List<String> searchPath;
+    private final Rights rights;
+    private final Supplier<ServerState> server;
+    private final Oids oids = new Oids();
+    private final Map<String, Entry.OfRole> roles = new LinkedHashMap<>();
+    private final Map<String, Entry.OfSchema> schemas = new LinkedHashMap<>();
+    private final List<Entry.OfRelation> relations = new ArrayList<>();
+    private final List<Entry.OfKey> keys = new ArrayList<>();
+
+    /// `searchPath` is as the session has set it, so without the `pg_catalog` that comes first by itself.
+    public Directory(Catalog catalog, List<String> searchPath, String role, Supplier<ServerState> server) {
+        this.catalog = catalog;
+        this.searchPath = searchPath;
+        this.server = server;
+        rights = catalog.access().rightsOf(role);
+        catalog.access()
+                .roles()
+                .forEach((name, each) -> roles.put(name, new Entry.OfRole(oids.next("role", name), each)));
+        SystemTables.SCHEMAS.forEach(name -> addSchema(name, OF_SYSTEM_SCHEMA));
+        catalog.schemas().forEach(name -> addSchema(name, catalog.access().acl(Securable.schema(name))));
+        for (SystemTable<?> table : SystemTables.all()) {
+            boolean stored = table.name().schema().equals(SystemTables.PG_CATALOG);
+            add(
+                    table.name(),
+                    stored ? Entry.OfRelation.Kind.TABLE : Entry.OfRelation.Kind.VIEW,
+                    Role.ADMIN,
+                    plain(table.columns()),
+                    null);
+        }
+        catalog.relations().stream().sorted(Comparator.comparing(Relation::id)).forEach(this::addRelation);
+    }
+
+    /// The schemas in which a name is looked for.
+    public static List<String> withCatalog(List<String> searchPath) {
+        return searchPath.contains(SystemTables.PG_CATALOG)
+                ? searchPath
+                : Stream.concat(Stream.of(SystemTables.PG_CATALOG), searchPath.stream())
+                        .toList();
+    }
+
+    private void addSchema(String name, Acl acl) {
+        schemas.put(name, new Entry.OfSchema(oids.next("schema", name), name, role(acl.owner()), acl));
+    }
+
+    private void addRelation(Relation relation) {
+        QualifiedName name = relation.qualifiedName();
+        String owner = catalog.access().acl(Securable.of(relation)).owner();
+        switch (relation) {
+            case View view -> add(name, Entry.OfRelation.Kind.VIEW, owner, plain(view.columns()), view);
+            case Table table ->
+                addPrimaryKey(
+                        add(
+                                name,
+                                Entry.OfRelation.Kind.TABLE,
+                                owner,
+                                table.definition().columns(),
+                                table),
+                        table.definition().primaryKey());
+        }
+    }
+
+    private void addPrimaryKey(Entry.OfRelation table, List<Integer> ordinals) {
+        if (!ordinals.isEmpty()) {
+            QualifiedName name = new QualifiedName(table.schema().name(), table.name() + "_pkey");
+            List<Column> columns = ordinals.stream()
+                    .map(ordinal -> table.columns().get(ordinal).column())
+                    .toList();
+            Entry.OfRelation index =
+                    add(name, Entry.OfRelation.Kind.INDEX, table.owner().name(), plain(columns), null);
+            keys.add(new Entry.OfKey(
+                    oids.next("key", name.toString()), name.name(), table, numbers(ordinals), index, null));
+        }
+    }
+
+    @CanIgnoreReturnValue
+    private Entry.OfRelation add(
+            QualifiedName name,
+            Entry.OfRelation.Kind kind,
+            String owner,
+            List<ColumnDefinition> columns,
+            @Nullable Relation source) {
+        Entry.OfRelation entry = new Entry.OfRelation(
+                oids.next(kind == Entry.OfRelation.Kind.INDEX ? "index" : "relation", name.toString()),
+                requireNonNull(schemas.get(name.schema())),
+                name.name(),
+                kind,
+                role(owner),
+                columns,
+                source,
+                source == null ? null : catalog.access().acl(Securable.of(source)),
+                isVisible(name));
+        relations.add(entry);
+        return entry;
+    }
+
+    private boolean isVisible(QualifiedName name) {
+        for (String schema : withCatalog(searchPath)) {
+            QualifiedName candidate = new QualifiedName(schema, name.name());
+            if (candidate.equals(name)
+                    || catalog.relation(candidate).isPresent()
+                    || SystemTables.find(candidate).isPresent()) {
+                return candidate.equals(name);
+            }
+        }
+        return false;
+    }
+
+    private static List<Integer> numbers(List<Integer> ordinals) {
+        return ordinals.stream().map(ordinal -> ordinal + 1).toList();
+    }
+
+    private static List<ColumnDefinition> plain(List<Column> columns) {
+        return columns.stream()
+                .map(column -> new ColumnDefinition(
+                        column.name(), column.type(), false, new Expression.Constant(Value.NULL, column.type())))
+                .toList();
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    List<String> searchPath() {
+        return searchPath;
+    }
+
+    /// Those of the role that runs the statement.
+    Rights rights() {
+        return rights;
+    }
+
+    ServerState server() {
+        return server.get();
+    }
+
+    Entry.OfRole role(String name) {
+        return requireNonNull(roles.get(name), name);
+    }
+
+    Collection<Entry.OfRole> roles() {
+        return roles.values();
+    }
+
+    Collection<Entry.OfSchema> schemas() {
+        return schemas.values();
+    }
+
+    List<Entry.OfRelation> relations() {
+        return relations;
+    }
+
+    List<Entry.OfRelation> relations(Entry.OfRelation.Kind kind) {
+        return relations.stream().filter(relation -> relation.kind() == kind).toList();
+    }
+
+    List<Attribute> attributes() {
+        return relations.stream()
+                .flatMap(relation -> relation.attributes().stream())
+                .toList();
+    }
+
+    List<Entry.OfKey> keys() {
+        return keys;
+    }
+
+    List<Entry.OfKey> primaryKeys() {
+        return keys.stream().filter(key -> key.referenced() == null).toList();
+    }
+
+    /// Whether the role owns the relation or has some privilege on it.
+    boolean concerns(Entry.OfRelation relation) {
+        Relation source = relation.source();
+        return source == null
+                ? relation.kind() != Entry.OfRelation.Kind.INDEX
+                : rights.owns(Securable.of(source)) || rights.hasAny(Securable.of(source));
+    }
+}
