@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -93,8 +95,12 @@ final class Round {
                 return;
             }
         }
-        // The same shape with other constants runs the plan that is now cached.
-        String variant = COMPARED_DIGIT.matcher(text).replaceAll(_ -> Type.INTEGER.literal(settingsDice));
+        // The same shape with other constants runs the plan that is now cached. Equal constants stay equal,
+        // as the copies of an expression that break a window's ties must.
+        Map<String, String> others = new HashMap<>();
+        String variant = COMPARED_DIGIT
+                .matcher(text)
+                .replaceAll(digit -> others.computeIfAbsent(digit.group(), _ -> Type.INTEGER.literal(settingsDice)));
         if (!variant.equals(text)
                 && Outcome.of(postgres, variant) instanceof Outcome.Rows answer
                 && !Outcome.of(mart, variant).equals(answer)) {
