@@ -10,6 +10,7 @@ import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -78,15 +79,13 @@ final class ExactSum implements Accumulator {
             return;
         }
         for (int i = 0; i < groups.length; i++) {
-            if (nulls != null && nulls[i]) {
-                continue;
-            }
             int group = groups[i];
+            long value = nulls == null ? values[i] : values[i] & (Nulls.bit(nulls[i]) - 1L);
             long before = sums[group];
-            long after = before + values[i];
-            if (((before ^ after) & (values[i] ^ after)) < 0) {
+            long after = before + value;
+            if (((before ^ after) & (value ^ after)) < 0) {
                 rests.merge(group, BigDecimal.valueOf(before, scale), BigDecimal::add);
-                after = values[i];
+                after = value;
             }
             sums[group] = after;
         }

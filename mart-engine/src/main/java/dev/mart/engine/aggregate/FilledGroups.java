@@ -29,7 +29,10 @@ final class FilledGroups {
             Arrays.fill(flags, 0, filledGroups, true);
         }
         for (int i = 0; i < groupOfRow.length; i++) {
-            flags[groupOfRow[i]] |= nulls == null || !nulls[i];
+            // Soon every group has a flag, so this branch is easy to guess, where one on NULL is not.
+            if (!flags[groupOfRow[i]]) {
+                flags[groupOfRow[i]] = nulls == null || !nulls[i];
+            }
         }
     }
 

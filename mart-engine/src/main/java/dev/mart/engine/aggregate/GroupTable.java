@@ -1,9 +1,13 @@
 package dev.mart.engine.aggregate;
 
+import dev.mart.common.plan.AggregateCall;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.key.KeyCache;
 import dev.mart.engine.key.KeyTable;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Rows;
+import dev.mart.engine.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,6 +39,19 @@ final class GroupTable implements AutoCloseable {
             accumulator.grow(size());
             accumulator.add(groups, batch);
         }
+    }
+
+    /// The results of taking each row as a group of its own, for aggregates that can be split.
+    static Batch ofSingleRows(Grouping grouping, Batch rows, Workspace workspace) {
+        int[] groups = Rows.range(0, rows.size());
+        List<Vector> results = new ArrayList<>();
+        for (AggregateCall call : grouping.calls()) {
+            Accumulator accumulator = Accumulators.of(call, grouping.inputTypes(), workspace);
+            accumulator.grow(groups.length);
+            accumulator.add(groups, rows);
+            results.add(accumulator.results(0, groups.length));
+        }
+        return rows.project(grouping.keys()).beside(new Batch(results, groups.length));
     }
 
     int size() {

@@ -10,15 +10,13 @@ import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.spill.Partitions;
-import dev.mart.engine.vector.Batch;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
-/// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few,
-/// else partition by partition. A lane that runs short of memory moves its groups to the partitions and starts
-/// afresh.
+/// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few, else
+/// partition by partition.
 ///
 /// @param mayRepeatGroups whether a later step merges groups, so that this one need not where it would gain little
 public record HashAggregation(Source input, Grouping grouping, boolean mayRepeatGroups, Workspace workspace)
@@ -35,36 +33,36 @@ public record HashAggregation(Source input, Grouping grouping, boolean mayRepeat
 
     private void inTwoSteps(Grouping.Split split, Supplier<Sink> sinks) {
         GroupMerge merge = new GroupMerge(split.merge(), workspace);
-        Queue<Lane> lanes = new ConcurrentLinkedQueue<>();
+        boolean partialsAreResults = split.partial().equals(grouping);
+        boolean streams =
+                mayRepeatGroups && partialsAreResults && !grouping.keys().isEmpty();
+        Queue<LaneGroups> started = new ConcurrentLinkedQueue<>();
         try (MemoryBudget memory = workspace.memory().child();
                 Partitions partitions = merge.newPartitions()) {
             input.run(() -> {
-                Lane lane = new Lane(split.partial(), memory.child(), partitions);
-                lanes.add(lane);
+                LaneGroups lane = new LaneGroups(
+                        split.partial(), memory.child(), workspace, streams ? sinks.get() : partitions::add);
+                started.add(lane);
                 return lane;
             });
-            if (lanes.isEmpty()) {
-                // Even no rows make a group when there are no keys, and a count of them is 0.
-                lanes.add(new Lane(split.partial(), memory, partitions));
-            }
-            List<Lane> all = List.copyOf(lanes);
-            Iterable<Batch> groups =
-                    Iterables.concat(Lists.transform(all, lane -> lane.table.results(workspace.batchRows())));
-            long groupCount = all.stream().mapToLong(lane -> lane.table.size()).sum();
+            // Even no rows make a group when there are no keys, and a count of them is 0.
+            List<LaneGroups> lanes = started.isEmpty()
+                    ? List.of(new LaneGroups(split.partial(), memory, workspace, partitions::add))
+                    : List.copyOf(started);
+            long groups = lanes.stream().mapToLong(LaneGroups::groupCount).sum();
             boolean groupsAreSmall =
-                    all.stream().mapToLong(lane -> lane.rows).sum() < ROWS_PER_SMALL_GROUP * groupCount;
-            if (partitions.rows() == 0
-                    && split.partial().equals(grouping)
-                    && (all.size() == 1 || (mayRepeatGroups && groupsAreSmall))) {
+                    lanes.stream().mapToLong(LaneGroups::rowCount).sum() < ROWS_PER_SMALL_GROUP * groups;
+            if (partitions.rows() == 0 && partialsAreResults && (lanes.size() == 1 || (streams && groupsAreSmall))) {
                 Morsels.ofSources(
-                                all.size(),
+                                lanes.size(),
                                 workspace,
-                                lane -> Sources.of(all.get(lane).table.results(workspace.batchRows()), workspace))
+                                lane -> Sources.of(lanes.get(lane).groups(), workspace))
                         .run(sinks);
-            } else if (partitions.rows() == 0 && groupCount <= FEW_GROUPS) {
-                merge.of(groups).run(sinks);
+            } else if (partitions.rows() == 0 && groups <= FEW_GROUPS) {
+                merge.of(Iterables.concat(Lists.transform(lanes, LaneGroups::groups)))
+                        .run(sinks);
             } else {
-                Lanes.forEach(all.size(), workspace, lane -> all.get(lane).flush());
+                Lanes.forEach(lanes.size(), workspace, lane -> lanes.get(lane).flushTo(partitions::add));
                 merge.of(partitions).run(sinks);
             }
         }
@@ -76,37 +74,6 @@ public record HashAggregation(Source input, Grouping grouping, boolean mayRepeat
         try (Partitions partitions = merge.newPartitions()) {
             input.run(() -> partitions::add);
             (partitions.rows() == 0 ? merge.of(List.of()) : merge.of(partitions)).run(sinks);
-        }
-    }
-
-    private final class Lane implements Sink {
-        private final Grouping partial;
-        private final MemoryBudget memory;
-        private final Partitions overflow;
-        private GroupTable table;
-        private long rows;
-
-        Lane(Grouping partial, MemoryBudget memory, Partitions overflow) {
-            this.partial = partial;
-            this.memory = memory;
-            this.overflow = overflow;
-            table = new GroupTable(partial, workspace);
-        }
-
-        @Override
-        public boolean accept(Batch batch) {
-            table.add(batch);
-            rows += batch.size();
-            if (!memory.tryResize(table.retainedBytes())) {
-                flush();
-            }
-            return true;
-        }
-
-        void flush() {
-            table.results(workspace.batchRows()).forEach(overflow::add);
-            table = new GroupTable(partial, workspace);
-            memory.resize(0);
         }
     }
 }

@@ -11,9 +11,11 @@ final class KeyEquality {
     /// Sets `differs[i]` where row `i` of `values` is not equal to row `ids[i]` of `stored`. Skips absent ids.
     static void markDifferent(FlatVector values, FlatVector stored, int[] ids, boolean[] differs) {
         boolean hasNulls = values.nulls() != null || stored.nulls() != null;
-        if (!hasNulls && values instanceof LongVector left && stored instanceof LongVector right) {
+        if (stored.nulls() == null && values instanceof LongVector left && stored instanceof LongVector right) {
+            boolean[] nulls = left.nulls();
             for (int i = 0; i < ids.length; i++) {
-                differs[i] |= ids[i] >= 0 && left.values()[i] != right.values()[ids[i]];
+                differs[i] |=
+                        ids[i] >= 0 && (left.values()[i] != right.values()[ids[i]] || (nulls != null && nulls[i]));
             }
             return;
         }

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 public final class Nulls {
     private Nulls() {}
 
+    /// 1 for true, for loops that must not branch on a flag.
+    public static int bit(boolean flag) {
+        return flag ? 1 : 0;
+    }
+
     /// The rows that are NULL on either side.
     public static boolean @Nullable [] union(boolean @Nullable [] left, boolean @Nullable [] right) {
         if (left == null || right == null) {
@@ -24,8 +29,12 @@ public final class Nulls {
             return null;
         }
         boolean[] selected = new boolean[count];
+
         for (int i = 0; i < count; i++) {
-            selected[i] = rows[i] < 0 || (nulls != null && nulls[rows[i]]);
+            selected[i] = rows[i] < 0;
+        }
+        for (int i = 0; nulls != null && nulls.length > 0 && i < count; i++) {
+            selected[i] |= nulls[Math.max(rows[i], 0)];
         }
         return selected;
     }

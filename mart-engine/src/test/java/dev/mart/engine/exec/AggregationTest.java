@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
@@ -11,6 +12,7 @@ import dev.mart.common.type.Value;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.testing.TestTask;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.LongVector;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +73,26 @@ class AggregationTest {
                             .toList());
         }
         assertThat(task.spilledBytes()).isPositive();
+    }
+
+    @Test
+    void rowsThatStopBeingGroupedInTheirLaneStillMeet() {
+        // No key comes again until well after a lane has given up grouping.
+        int keys = 600_000;
+        List<Batch> loads = IntStream.range(0, 24)
+                .mapToObj(load -> new Batch(
+                        List.of(new LongVector(
+                                LongStream.range(0, 50_000)
+                                        .map(row -> (load * 50_000L + row) % keys)
+                                        .toArray(),
+                                null)),
+                        50_000))
+                .toList();
+        TestTask task = new TestTask(spillFolder);
+        AggregateCall count = call(AggregateCall.Kind.COUNT, 0, false, SqlType.BIGINT);
+        PlanNode counts = new Aggregate(task.table(true, List.of(SqlType.BIGINT), loads), List.of(0), List.of(count));
+        assertThat(task.run(new Aggregate(counts, List.of(1), List.of(count)), 1 << 30, 2048))
+                .containsExactly(List.of(Value.of(2), Value.of(keys)));
     }
 
     private static AggregateCall call(AggregateCall.Kind kind, int column, boolean distinct, SqlType result) {

@@ -172,7 +172,7 @@ public final class ColumnPruner {
         };
     }
 
-    /// Prunes the input of a step that would copy or keep any column it is given.
+    /// Prunes the input of a step that would copy, keep or have made any column it is given.
     private Pruned narrow(PlanNode node, SortedSet<Integer> needed) {
         Pruned pruned = prune(node, needed);
         List<Integer> kept =
@@ -207,7 +207,7 @@ public final class ColumnPruner {
         List<AggregateCall> calls = results.stream()
                 .map(result -> aggregate.calls().get(result - keyCount))
                 .toList();
-        Pruned input = prune(
+        Pruned input = narrow(
                 aggregate.input(),
                 plus(
                         aggregate.keys(),
@@ -220,7 +220,8 @@ public final class ColumnPruner {
                         input.positions(aggregate.keys()),
                         calls.stream()
                                 .map(call -> Calls.renumber(call, input::position))
-                                .toList()),
+                                .toList(),
+                        aggregate.reach()),
                 Nodes.concat(Nodes.range(0, keyCount), results));
     }
 
