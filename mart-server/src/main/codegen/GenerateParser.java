@@ -28,7 +28,7 @@ final class GenerateParser {
     private static final String PACKAGE = "dev.mart.server.sql.parser";
     private static final String CLASS = "GeneratedParser";
     private static final List<String> PRODUCTION_FILES =
-            List.of("names.jj", "terms.jj", "queries.jj", "changes.jj", "access.jj", "statements.jj");
+            List.of("names.jj", "terms.jj", "queries.jj", "changes.jj", "access.jj", "cursors.jj", "statements.jj");
 
     private static final Pattern PRODUCTION =
             Pattern.compile("(?ms)^(?:JAVACODE\\s+)?\\w[\\w<>. ]* (\\w+)\\([^)]*\\)\\s*[:{].*?^}\\n(?!\\{)");

@@ -68,7 +68,7 @@ final class ExtendedQueries {
 
     void describe(Request.Describe request) {
         if (request.isPortal()) {
-            Statements.BoundPortal bound = statements.portal(request.name());
+            Statements.BoundPortal bound = portal(request.name());
             describeResult(bound.portal().columns(), bound.formats());
             return;
         }
@@ -81,7 +81,7 @@ final class ExtendedQueries {
     }
 
     void execute(Request.Execute request) {
-        Statements.BoundPortal bound = statements.portal(request.portal());
+        Statements.BoundPortal bound = portal(request.portal());
         if (bound.portal().isEmpty()) {
             outbox.send('I');
             return;
@@ -98,6 +98,13 @@ final class ExtendedQueries {
             statements.closeStatement(request.name());
         }
         outbox.send('3');
+    }
+
+    /// A cursor of SQL is a portal too.
+    private Statements.BoundPortal portal(String name) {
+        return session.cursor(name)
+                .map(cursor -> new Statements.BoundPortal(cursor, Formats.TEXT))
+                .orElseGet(() -> statements.portal(name));
     }
 
     private void describeResult(Optional<List<Column>> columns, Formats formats) {

@@ -66,6 +66,11 @@ final class WireClient implements Client {
         }
     }
 
+    @Override
+    public void disconnect(SqlError reason) {
+        inbox.end(reason);
+    }
+
     private void announceCopy(char type, int columns) {
         ByteOutput out = outbox.begin(type);
         out.writeByte(0);

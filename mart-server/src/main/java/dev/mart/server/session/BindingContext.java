@@ -14,7 +14,8 @@ record BindingContext(
         int processId,
         Instant transactionStart,
         Instant statementStart,
-        ServerState server)
+        ServerState server,
+        NamedCursors cursors)
         implements SessionContext {
     @Override
     public String setting(String name) {

@@ -18,4 +18,7 @@ public interface Client {
 
     /// Forgets a statement that the client prepared under a name; given null, all of them.
     void deallocate(@Nullable String statement);
+
+    /// Ends the connection, if there is one, even while it is idle. This alone any thread may call.
+    default void disconnect(SqlError reason) {}
 }

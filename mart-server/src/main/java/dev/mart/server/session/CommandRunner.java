@@ -1,5 +1,6 @@
 package dev.mart.server.session;
 
+import dev.mart.common.access.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.PlanNode;
@@ -7,9 +8,11 @@ import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.server.cluster.Transaction;
+import dev.mart.server.scheduler.Execution;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.Command;
+import dev.mart.server.system.Signal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -19,13 +22,25 @@ import java.util.function.Supplier;
 final class CommandRunner {
     private final TransactionBlock block;
     private final SessionSettings settings;
+    private final Sessions sessions;
+    private final NamedCursors cursors;
+    private final Notices notices;
     private final Queries queries;
     private final DataCommands data;
     private final SchemaCommands schema;
     private final SessionCommands session;
     private final AccessCommands access;
 
-    CommandRunner(Sessions sessions, TransactionBlock block, SessionSettings settings, Client client, Notices notices) {
+    CommandRunner(
+            Sessions sessions,
+            TransactionBlock block,
+            SessionSettings settings,
+            Client client,
+            Notices notices,
+            NamedCursors cursors) {
+        this.sessions = sessions;
+        this.cursors = cursors;
+        this.notices = notices;
         this.block = block;
         this.settings = settings;
         queries = new Queries(sessions.planner(), settings, notices);
@@ -36,8 +51,10 @@ final class CommandRunner {
     }
 
     /// Empty for a command that returns no rows.
-    static Optional<List<Column>> columnsOf(Command command) {
+    static Optional<List<Column>> columnsOf(Command command, NamedCursors cursors) {
         return switch (command) {
+            case Command.Fetch fetch
+            when !fetch.skip() -> cursors.require(fetch.cursor()).columns();
             case Command.Query(PlanNode plan) -> Optional.of(plan.columns());
             case Command.Explain _ -> textColumns("QUERY PLAN");
             case Command.Show(String name) ->
@@ -50,7 +67,10 @@ final class CommandRunner {
 
     /// See [CommandLocks#take]. A read-only transaction takes none, as the command is about to be refused.
     boolean lock(Command command, Cancellation cancellation) {
-        if (command instanceof Command.Query || settings.get(Settings.READ_ONLY)) {
+        if (command instanceof Command.Query
+                || command instanceof Command.Fetch
+                || command instanceof Command.Declare
+                || settings.get(Settings.READ_ONLY)) {
             return false;
         }
         Transaction transaction = block.transaction();
@@ -62,9 +82,23 @@ final class CommandRunner {
         return switch (command) {
             case Command.Query(PlanNode plan) -> {
                 block.noteQuery();
-                Queries.Planned query = queries.plan(plan, run);
-                yield new Outcome.Rows(query::run, rows -> "SELECT " + rows);
+                Signalling signalling = new Signalling(plan);
+                Execution query = queries.plan(signalling.plan(), run).prepare();
+                Rights rights = run.catalog().access().rightsOf(settings.role());
+                yield new Outcome.Rows(
+                        sink -> query.run(
+                                signalling.around(sink, (signal, processId) -> send(signal, processId, rights))),
+                        rows -> "SELECT " + rows);
             }
+            case Command.Declare declare -> done("DECLARE CURSOR", () -> cursors.declare(declare, run.parameters()));
+            case Command.Fetch(String name, long count, boolean skip) -> {
+                Portal cursor = cursors.require(name);
+                yield skip
+                        ? new Outcome.Done("MOVE " + cursor.pull(count, _ -> true, run.cancellation()))
+                        : new Outcome.Fetched(cursor, count);
+            }
+            case Command.CloseCursor(String name) ->
+                done(name == null ? "CLOSE CURSOR ALL" : "CLOSE CURSOR", () -> cursors.close(name));
             case Command.Explain explain -> {
                 block.noteQuery();
                 if (explain.analyze() && !(explain.command() instanceof Command.Query)) {
@@ -112,6 +146,22 @@ final class CommandRunner {
             case Command.Analyze _ -> new Outcome.Done("ANALYZE");
             case Command.DiscardAll _ -> done("DISCARD ALL", session::discardAll);
         };
+    }
+
+    private boolean send(Signal signal, int processId, Rights rights) {
+        Optional<Session> target = sessions.find(processId);
+        if (target.isEmpty()) {
+            notices.warn(SqlError.of(SqlState.WARNING, "PID %d is not a PostgreSQL backend process", processId));
+        } else if (!rights.maySignal(target.get().user())) {
+            throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied to signal process %d", processId);
+        } else if (signal == Signal.CANCEL) {
+            target.get().cancel();
+        } else {
+            target.get()
+                    .disconnect(SqlError.of(
+                            SqlState.ADMIN_SHUTDOWN, "terminating connection due to administrator command"));
+        }
+        return target.isPresent();
     }
 
     private Outcome define(String tag, Run run, Runnable change) {

@@ -20,6 +20,9 @@ sealed interface Outcome {
     /// is given the number of rows that were sent.
     record Rows(Consumer<Sink> producer, LongFunction<String> tag) implements Outcome {}
 
+    /// The next `count` rows of a cursor.
+    record Fetched(Portal cursor, long count) implements Outcome {}
+
     /// Rows of text that are already known.
     static Outcome ofText(String tag, List<List<String>> rows) {
         List<Vector> columns = IntStream.range(0, rows.getFirst().size())

@@ -68,6 +68,9 @@ final class Permissions {
                     Command.Reset _,
                     Command.Show _,
                     Command.Deallocate _,
+                    Command.Declare _,
+                    Command.Fetch _,
+                    Command.CloseCursor _,
                     Command.DiscardAll _ -> {}
             case Command.Set set ->
                 set.settings().stream()

@@ -1,5 +1,7 @@
 package dev.mart.server.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -30,6 +32,7 @@ public final class Portal implements AutoCloseable {
     private @Nullable Snapshot snapshot;
     private @Nullable Outcome outcome;
     private @Nullable Cursor cursor;
+    private long fetched;
     private boolean exhausted;
     private boolean closed;
 
@@ -80,9 +83,43 @@ public final class Portal implements AutoCloseable {
         }
     }
 
+    /// Plans the query of a cursor, and takes its snapshot.
+    void open(CommandRunner commands, BindingContext context) {
+        outcome = start(commands, context);
+    }
+
+    /// Gives `sink` the next rows of a cursor, for a statement that `reader` cancels. Returns their number.
+    long pull(long maxRows, Sink sink, Cancellation reader) {
+        if (closed) {
+            throw SqlError.of(SqlState.INVALID_CURSOR_NAME, "the cursor has been closed");
+        }
+        reader.onCancel(cancellation::cancel);
+        LongAdder count = new LongAdder();
+        try {
+            var _ = advance(requireNonNull(outcome), maxRows, _ -> batch -> {
+                count.add(batch.size());
+                return sink.accept(batch);
+            });
+            return count.sum();
+        } catch (RuntimeException | Error e) {
+            // It has lost rows, so it must not go on after a rollback to a savepoint.
+            logEnd(null, SqlError.from(e));
+            close();
+            throw e;
+        }
+    }
+
     private Optional<String> advance(Outcome started, long maxRows, Function<List<Column>, Sink> sinks) {
         Optional<String> tag = switch (started) {
             case Outcome.Done(String done) -> Optional.of(done);
+            case Outcome.Fetched(Portal source, long limit) -> {
+                long count = source.pull(
+                        Math.min(maxRows, limit - fetched),
+                        sinks.apply(columns().orElseThrow()),
+                        cancellation);
+                fetched += count;
+                yield count == maxRows ? Optional.empty() : Optional.of("FETCH " + count);
+            }
             case Outcome.Rows rows -> {
                 long count = exhausted
                         ? 0

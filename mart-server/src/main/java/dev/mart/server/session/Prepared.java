@@ -102,7 +102,7 @@ public final class Prepared {
         List<@Nullable SqlType> types =
                 latest == null ? declaredTypes : new ArrayList<@Nullable SqlType>(parameterTypes());
         BoundStatement bound = Binder.bind(requireNonNull(statement), catalog, types, context);
-        Optional<List<Column>> columns = CommandRunner.columnsOf(bound.command());
+        Optional<List<Column>> columns = CommandRunner.columnsOf(bound.command(), context.cursors());
         if (latest != null && !columns.equals(latest.columns())) {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
         }

@@ -22,9 +22,14 @@ final class Queries {
     record Planned(QueryPlan plan, Query query, Run context) {
         @CanIgnoreReturnValue
         QueryProfile run(Sink sink) {
+            return prepare().run(sink);
+        }
+
+        /// Settles which of its transaction's writes the query reads: those made so far.
+        Execution prepare() {
             Execution execution = context.transaction().prepare(context.snapshot(), query);
             context.cancellation().onCancel(execution::cancel);
-            return execution.run(sink);
+            return execution;
         }
     }
 

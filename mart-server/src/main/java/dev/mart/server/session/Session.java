@@ -35,6 +35,8 @@ public final class Session implements AutoCloseable {
     private final TransactionBlock block;
     private final CommandRunner commands;
     private final Watchdog watchdog;
+    private final NamedCursors cursors;
+    private final Client client;
 
     private final Instant start = Instant.now();
     private volatile String application;
@@ -47,7 +49,9 @@ public final class Session implements AutoCloseable {
         this.settings = settings;
         notices = new Notices(client, settings);
         block = new TransactionBlock(sessions.database(), settings, notices);
-        commands = new CommandRunner(sessions, block, settings, client, notices);
+        this.client = client;
+        cursors = new NamedCursors(block, this::startCursor);
+        commands = new CommandRunner(sessions, block, settings, client, notices, cursors);
         watchdog = new Watchdog(sessions.timer());
 
         application = settings.get(Settings.APPLICATION_NAME);
@@ -112,6 +116,11 @@ public final class Session implements AutoCloseable {
             application = settings.get(Settings.APPLICATION_NAME);
             notices.deliver();
         }
+    }
+
+    /// The portal behind a cursor that SQL has declared.
+    public Optional<Portal> cursor(String name) {
+        return cursors.find(name);
     }
 
     /// Commits, unless BEGIN has opened a block.
@@ -200,6 +209,18 @@ public final class Session implements AutoCloseable {
                 latest);
     }
 
+    /// Terminates the session and ends its connection. Any thread may call it.
+    void disconnect(SqlError reason) {
+        terminate(reason);
+        client.disconnect(reason);
+    }
+
+    private Portal startCursor(Prepared query, List<Value> parameters) {
+        Portal portal = bind(query, parameters);
+        portal.open(commands, context());
+        return portal;
+    }
+
     private void refresh(Prepared prepared) {
         try (Snapshot snapshot =
                 prepared.endsTransaction() ? null : block.transaction().snapshot()) {
@@ -209,6 +230,12 @@ public final class Session implements AutoCloseable {
 
     private BindingContext context() {
         return new BindingContext(
-                settings, user.id(), processId, block.startTime(), Instant.now(), new SessionView(sessions, settings));
+                settings,
+                user.id(),
+                processId,
+                block.startTime(),
+                Instant.now(),
+                new SessionView(sessions, settings),
+                cursors);
     }
 }

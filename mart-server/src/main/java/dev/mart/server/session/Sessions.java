@@ -16,6 +16,7 @@ import dev.mart.server.sql.SqlParser;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -140,6 +141,10 @@ public final class Sessions implements AutoCloseable {
         return sql.length() > MAX_CACHED_STATEMENT_CHARS || Redaction.mayHoldPassword(sql)
                 ? SqlParser.parse(sql)
                 : parsed.get(sql);
+    }
+
+    Optional<Session> find(int processId) {
+        return Optional.ofNullable(byProcessId.get(processId));
     }
 
     List<Session> all() {

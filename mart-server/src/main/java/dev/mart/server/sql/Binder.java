@@ -53,6 +53,14 @@ public final class Binder {
                 change(change, new QueryBinder(binding).under(tables));
             case SqlStatement.Truncate truncate ->
                 new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
+            case SqlStatement.Declare declare -> {
+                var _ = new QueryBinder(binding).bind(declare.query());
+                yield new Command.Declare(
+                        declare.name().text(),
+                        new SqlStatement.Select(declare.query()),
+                        declare.sql(),
+                        binding.parameterTypes());
+            }
             case SqlStatement.Explain explain -> explain(explain);
             case SqlStatement.OfAccess access -> new AccessBinder(binding).bind(access.statement());
             case SqlStatement.CopyTable copy -> new WriteBinder(binding, new QueryBinder(binding)).copy(copy);

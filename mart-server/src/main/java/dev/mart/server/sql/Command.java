@@ -8,6 +8,7 @@ import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,15 @@ public sealed interface Command {
 
     /// ALTER SYSTEM SET, or RESET if the setting has no values. A null setting stands for RESET ALL.
     record AlterSystem(@Nullable Option setting) implements Command {}
+
+    /// The cursor's query is bound again when it starts, with these `parameterTypes`.
+    record Declare(String name, ParsedStatement query, String sql, List<SqlType> parameterTypes) implements Command {}
+
+    /// FETCH, or MOVE if the rows are to be skipped.
+    record Fetch(String cursor, long count, boolean skip) implements Command {}
+
+    /// A null name stands for ALL.
+    record CloseCursor(@Nullable String name) implements Command {}
 
     record DiscardAll() implements Command {}
 

@@ -2,6 +2,7 @@ package dev.mart.server.system;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.access.Acl;
 import dev.mart.common.access.Privilege;
@@ -10,6 +11,7 @@ import dev.mart.common.access.Role;
 import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,7 @@ public final class Directory {
                     null);
         }
         catalog.relations().stream().sorted(Comparator.comparing(Relation::id)).forEach(this::addRelation);
+        addForeignKeys();
     }
 
     /// The schemas in which a name is looked for.
@@ -108,6 +112,25 @@ public final class Directory {
                     add(name, Entry.OfRelation.Kind.INDEX, table.owner().name(), plain(columns), null);
             keys.add(new Entry.OfKey(
                     oids.next("key", name.toString()), name.name(), table, numbers(ordinals), index, null));
+        }
+    }
+
+    private void addForeignKeys() {
+        Map<UUID, Entry.OfKey> primaryKeys = Maps.uniqueIndex(
+                keys, key -> requireNonNull(key.table().source()).id());
+        for (Entry.OfRelation entry : relations) {
+            if (entry.source() instanceof Table table) {
+                for (ForeignKey key : catalog.foreignKeys(table.definition())) {
+                    Entry.OfKey referenced = requireNonNull(primaryKeys.get(key.table()));
+                    keys.add(new Entry.OfKey(
+                            oids.next("key", table.qualifiedName() + " " + key.name()),
+                            key.name(),
+                            entry,
+                            numbers(key.columns()),
+                            referenced.index(),
+                            referenced));
+                }
+            }
         }
     }
 

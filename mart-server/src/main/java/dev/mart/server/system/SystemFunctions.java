@@ -54,6 +54,9 @@ public final class SystemFunctions {
         defineDefinitions();
         defineSizes();
         defineAbsences();
+        for (Signal signal : Signal.values()) {
+            define(signal.function(), List.of(INTEGER), (_, processId) -> signal.call(processId.getFirst()));
+        }
         PrivilegeFunctions.define(this);
         return overloads.build();
     }

@@ -7,6 +7,7 @@ import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.type.SqlType;
 import dev.mart.engine.value.TimeZones;
 import dev.mart.server.sql.Read;
 import dev.mart.server.sql.SessionContext;
@@ -69,6 +70,11 @@ public final class Binding {
     /// How often a value was taken that may be another at the next execution.
     public int sessionReads() {
         return sessionReads;
+    }
+
+    /// Call it once all of the statement has been bound.
+    public List<SqlType> parameterTypes() {
+        return parameters.finish();
     }
 
     public boolean hasParameters() {

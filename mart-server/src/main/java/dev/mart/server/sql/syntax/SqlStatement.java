@@ -70,6 +70,9 @@ public sealed interface SqlStatement extends ParsedStatement {
     record CreateView(DottedName name, List<Name> columns, Query query, String sql, boolean replace)
             implements SqlStatement {}
 
+    /// `sql` is the text of `query`.
+    record Declare(Name name, Query query, String sql) implements SqlStatement {}
+
     record Analyze(List<DottedName> tables) implements SqlStatement {}
 
     record CreateSchema(
