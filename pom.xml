@@ -101,6 +101,11 @@
         <artifactId>caffeine</artifactId>
         <version>3.3.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel</artifactId>
+        <version>0.20.2</version>
+      </dependency>
       <!-- The xlsx reader needs newer versions of these three than Calcite and ZooKeeper bring. -->
       <dependency>
         <groupId>commons-io</groupId>

@@ -26,7 +26,11 @@ launch() {
     case "$1 ${2:-}" in
     *.Mart\ sql | *.Mart\ node | *.Mart\ backup | *.Mart\ restore | *.Mart\ -* | *.Mart\ )
         # A client is short-lived, and needs neither the Vector API nor the optimising compiler.
-        exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$classpath" "$@"
+        exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
+        ;;
+    *.Mart\ load)
+        # It holds little, so a small young generation keeps its memory flat.
+        exec "$jdk/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     esac
     options=

@@ -3,6 +3,7 @@ package dev.mart.bench;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.DashboardCommand;
+import dev.mart.bench.speed.FilesCommand;
 import dev.mart.bench.speed.HeavyCommand;
 import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.RaggedCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             RaggedCommand.class,
             TpchCommand.class,
             JoinsCommand.class,
+            FilesCommand.class,
             ClientsCommand.class,
             FaultsCommand.class
         })

@@ -6,6 +6,7 @@ import com.google.common.io.Resources;
 import dev.mart.cli.command.BackupCommand;
 import dev.mart.cli.command.Commands;
 import dev.mart.cli.command.DemoCommand;
+import dev.mart.cli.command.LoadCommand;
 import dev.mart.cli.command.NamingCommand;
 import dev.mart.cli.command.NodeCommand;
 import dev.mart.cli.command.RestoreCommand;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             StartCommand.class,
+            LoadCommand.class,
             SqlCommand.class,
             NodeCommand.class,
             BackupCommand.class,

@@ -45,6 +45,8 @@ class ArchitectureTest {
         io.netty..             : dev.mart.common.rpc.. dev.mart.server..
         io.vertx..             : dev.mart.server.http..
         picocli..              : dev.mart.cli dev.mart.cli.command..
+        dev.hardwood..         : dev.mart.server.load..
+        org.dhatim..           : dev.mart.server.load..
         dev.mart.cli.harness.. : dev.mart.cli.harness..
         """)
     void librariesStayWhereTheyBelong(String library, String homes) {

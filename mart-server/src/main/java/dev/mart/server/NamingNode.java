@@ -32,7 +32,12 @@ public final class NamingNode implements AutoCloseable {
         Passwords passwords = new Passwords(database::passwordVerifier, database::access);
         sql = new SqlListener(options.sql(), sessions, passwords);
         parts.register(sql::close);
-        http = new HttpListener(options.http(), database, sessions, passwords);
+        http = new HttpListener(
+                options.http(),
+                database,
+                sessions,
+                passwords,
+                options.database().node().data().resolve("tmp/uploads"));
         parts.register(http::close);
     }
 

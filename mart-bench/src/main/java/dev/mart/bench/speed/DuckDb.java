@@ -47,7 +47,7 @@ final class DuckDb {
         Files.delete(requireNonNull(draft.getParent()));
     }
 
-    private static String quoted(Path file) {
+    static String quoted(Path file) {
         return "'" + file.toString().replace("'", "''") + "'";
     }
 }

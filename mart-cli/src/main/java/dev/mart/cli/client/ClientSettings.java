@@ -44,6 +44,12 @@ public record ClientSettings(Endpoint sql, int httpPort) {
                         .orElse(DEFAULT_HTTP_PORT));
     }
 
+    /// Where this user's commands keep what they remember.
+    public static Path stateFolder(Map<String, String> environment) {
+        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+        return Path.of(environment.getOrDefault("XDG_STATE_HOME", home + "/.local/state"), "mart");
+    }
+
     private static Optional<Integer> port(Map<String, String> environment, String variable) {
         return Optional.ofNullable(environment.get(variable)).map(text -> {
             Integer port = Ints.tryParse(text);

@@ -75,7 +75,6 @@ public record LocalServer(String host, int sqlPort, int httpPort, Path passwordF
     }
 
     private static Path folder(Map<String, String> environment) {
-        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-        return Path.of(environment.getOrDefault("XDG_STATE_HOME", home + "/.local/state"), "mart", "servers");
+        return ClientSettings.stateFolder(environment).resolve("servers");
     }
 }

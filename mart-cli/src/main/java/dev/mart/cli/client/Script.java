@@ -13,6 +13,9 @@ import org.postgresql.core.NativeQuery;
 
 /// SQL statements, separated by semicolons, and the name of where they came from.
 public record Script(String source, String text) {
+    /// A pattern for spaces and comments.
+    static final String COMMENTS = "(?:\\s|--[^\\n]*+|/\\*.*?\\*/)*+";
+
     /// One statement, and the line of the script on which its text starts.
     public record Command(String sql, int line) {}
 
@@ -23,6 +26,16 @@ public record Script(String source, String text) {
         } catch (CharacterCodingException e) {
             throw new IOException(source + " is not UTF-8 text", e);
         }
+    }
+
+    /// Whether no statement is left open: there is nothing but comments after the last semicolon.
+    public boolean isComplete() throws SQLException {
+        String last = new Script(source, text + "\nnext")
+                .commands().stream()
+                        .reduce((_, later) -> later)
+                        .map(Command::sql)
+                        .orElse("");
+        return last.matches("(?s)" + COMMENTS + "next");
     }
 
     /// Splits the text as the JDBC driver would, which knows quotes and comments.

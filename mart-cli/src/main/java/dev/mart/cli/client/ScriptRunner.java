@@ -12,71 +12,145 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.postgresql.PGConnection;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyManager;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 import org.postgresql.util.PSQLException;
+import org.postgresql.util.PSQLState;
 
 /// Runs scripts statement by statement, and prints what each gives.
 public final class ScriptRunner {
-    private static final String COMMENTS = "(?:\\s|--[^\\n]*+|/\\*.*?\\*/)*+";
-    private static final Pattern FIRST_WORD = Pattern.compile(COMMENTS + "(\\w+)", Pattern.DOTALL);
+    private static final Pattern FIRST_WORD = Pattern.compile(Script.COMMENTS + "\\(*+(\\w+)", Pattern.DOTALL);
     private static final Pattern FROM_STDIN = Pattern.compile("(?i)\\bFROM\\s+STDIN\\b");
     private static final Pattern TO_STDOUT = Pattern.compile("(?i)\\bTO\\s+STDOUT\\b");
     private static final Set<String> COUNTS_ROWS = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
+    private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "VALUES", "TABLE");
 
-    private final Connection connection;
+    private final BaseConnection connection;
     private final InputStream in;
     private final PrintWriter out;
     private final PrintWriter err;
+    private OutputFormat format = OutputFormat.TABLE;
+    private boolean timing;
+    private volatile boolean cancelled;
 
-    /// `in` feeds `COPY ... FROM STDIN`, and `err` takes the server's notices.
-    public ScriptRunner(Connection connection, InputStream in, PrintWriter out, PrintWriter err) {
-        this.connection = connection;
+    /// `in` feeds `COPY ... FROM STDIN`. `err` takes the server's notices, and all else that would spoil CSV or JSON.
+    public ScriptRunner(Connection connection, InputStream in, PrintWriter out, PrintWriter err) throws SQLException {
+        this.connection = connection.unwrap(BaseConnection.class);
         this.in = in;
         this.out = out;
         this.err = err;
     }
 
-    /// Stops at the first statement that fails, with an exception that names its line.
+    public void setFormat(OutputFormat format) {
+        this.format = format;
+    }
+
+    public boolean isTiming() {
+        return timing;
+    }
+
+    public void setTiming(boolean timing) {
+        this.timing = timing;
+    }
+
+    /// Stops at the first statement that fails, with an exception that names its line if the script has a source.
     public void run(Script script) throws SQLException, IOException {
+        cancelled = false;
         for (Command command : script.commands()) {
+            long start = System.nanoTime();
             try {
                 run(command.sql());
             } catch (PSQLException e) {
-                throw new SQLException(
-                        "%s:%d: %s".formatted(script.source(), lineOf(e, command), describe(e)), e.getSQLState(), e);
+                String place = script.source().isEmpty() ? "" : script.source() + ":" + lineOf(e, command) + ": ";
+                throw new SQLException(place + describe(e), e.getSQLState(), e);
             } finally {
                 out.flush();
+            }
+            checkOutput();
+            if (timing) {
+                err.printf(Locale.ROOT, "Time: %.1f ms%n", (System.nanoTime() - start) / 1e6)
+                        .flush();
             }
         }
     }
 
+    /// Stops the running statement and the rest of its script. Any thread may call it.
+    public void cancel() throws SQLException {
+        cancelled = true;
+        connection.cancelQuery();
+    }
+
     private void run(String sql) throws SQLException, IOException {
+        checkWanted();
         Matcher firstWord = FIRST_WORD.matcher(sql);
         String verb = firstWord.lookingAt() ? firstWord.group(1).toUpperCase(Locale.ROOT) : "";
-        CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+        CopyManager copy = connection.getCopyAPI();
         if (verb.equals("COPY") && TO_STDOUT.matcher(sql).find()) {
             copy.copyOut(sql, out);
         } else if (verb.equals("COPY") && FROM_STDIN.matcher(sql).find()) {
-            out.println("COPY " + copy.copyIn(sql, in));
+            printTag("COPY " + copy.copyIn(sql, in));
+            printNotices(connection.getWarnings());
+            connection.clearWarnings();
+        } else if (QUERIES.contains(verb) && connection.getTransactionState() == TransactionState.IDLE) {
+            executeInTransaction(sql, verb);
         } else {
             execute(sql, verb);
         }
     }
 
-    private void execute(String sql, String verb) throws SQLException {
+    /// Only then does the driver fetch a page at a time.
+    private void executeInTransaction(String sql, String verb) throws SQLException, IOException {
+        connection.setAutoCommit(false);
+        try {
+            execute(sql, verb);
+            connection.commit();
+        } finally {
+            if (!connection.isClosed()) {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+        }
+    }
+
+    private void execute(String sql, String verb) throws SQLException, IOException {
+        boolean failedBefore = connection.getTransactionState() == TransactionState.FAILED;
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
+            statement.setFetchSize(ResultPrinter.PAGE_ROWS);
             if (statement.execute(sql)) {
-                QueryResult result = QueryResult.read(statement.getResultSet());
-                result.aligned().forEach(out::println);
-                out.printf("(%d %s)%n%n", result.rows().size(), result.rows().size() == 1 ? "row" : "rows");
+                ResultPrinter.print(statement.getResultSet(), format, out, this::checkWanted);
             } else if (!verb.isEmpty()) {
-                out.println(COUNTS_ROWS.contains(verb) ? verb + " " + statement.getLargeUpdateCount() : verb);
+                printTag(
+                        failedBefore
+                                ? "ROLLBACK"
+                                : COUNTS_ROWS.contains(verb) ? verb + " " + statement.getLargeUpdateCount() : verb);
             }
-            for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
-                err.println("NOTICE: " + notice.getMessage());
-            }
+            printNotices(statement.getWarnings());
+        }
+    }
+
+    private void checkWanted() throws SQLException, IOException {
+        checkOutput();
+        if (cancelled) {
+            throw new PSQLException("ERROR: canceling statement due to user request", PSQLState.QUERY_CANCELED);
+        }
+    }
+
+    private void checkOutput() throws IOException {
+        if (out.checkError()) {
+            throw new IOException("cannot write the output");
+        }
+    }
+
+    private void printTag(String tag) {
+        (format == OutputFormat.TABLE ? out : err).println(tag);
+    }
+
+    private void printNotices(@Nullable SQLWarning first) {
+        for (SQLWarning notice = first; notice != null; notice = notice.getNextWarning()) {
+            err.println("NOTICE: " + notice.getMessage());
         }
     }
 

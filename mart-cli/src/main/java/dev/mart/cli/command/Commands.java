@@ -26,6 +26,7 @@ public final class Commands {
     public static CommandLine configure(CommandLine command, Map<String, String> environment) {
         return command.setDefaultValueProvider(argument -> fromEnvironment(argument, environment))
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((mistake, _) -> reportMistake(mistake))
                 .setExecutionExceptionHandler((failure, failed, _) -> reportFailure(failure, failed.getErr()));
     }

@@ -1,18 +1,28 @@
 package dev.mart.cli.command;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mart.cli.client.ClientSettings;
+import dev.mart.cli.client.OutputFormat;
 import dev.mart.cli.client.Script;
 import dev.mart.cli.client.ScriptRunner;
+import dev.mart.cli.shell.Shell;
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -22,7 +32,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "sql",
         description = {
-            "Run SQL from a flag, a file or standard input, stopping at the first error.",
+            "Open a SQL shell, or run SQL from a flag, a file or a pipe, stopping at the first error.",
             "Reads PGHOST, PGPORT, PGUSER and PGPASSWORD; without them it reaches this user's \"mart start\"."
         })
 public final class SqlCommand implements Callable<Integer> {
@@ -41,6 +51,15 @@ public final class SqlCommand implements Callable<Integer> {
             description = "A file of statements, run after those of -c.")
     List<Path> files = new ArrayList<>();
 
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "table|csv|json",
+            description = "How to print rows; a table by default.")
+    OutputFormat output = OutputFormat.TABLE;
+
+    @Option(names = "--timing", description = "Print how long each statement took, as the shell does.")
+    boolean timing;
+
     @Override
     public Integer call() throws IOException, SQLException {
         List<Script> scripts = new ArrayList<>();
@@ -49,15 +68,34 @@ public final class SqlCommand implements Callable<Integer> {
             checkArgument(!Files.isDirectory(file), "%s is a folder", file);
             scripts.add(Script.decode(file.toString(), Files.readAllBytes(file)));
         }
-        try (Connection connection = ClientSettings.from(System.getenv()).connect()) {
+        ClientSettings settings = ClientSettings.from(System.getenv());
+        try (Connection connection = settings.connect()) {
+            if (scripts.isEmpty()
+                    && Optional.ofNullable(System.console())
+                            .filter(Console::isTerminal)
+                            .isPresent()) {
+                try (Terminal terminal = TerminalBuilder.terminal()) {
+                    terminal.writer()
+                            .println("Connected to " + settings.sql()
+                                    + ". End statements with a semicolon; \\? gives help.");
+                    new Shell(
+                                    terminal,
+                                    connection,
+                                    output,
+                                    ClientSettings.stateFolder(System.getenv()).resolve("history"))
+                            .run();
+                }
+                return 0;
+            }
             if (scripts.isEmpty()) {
                 scripts.add(Script.decode("stdin", System.in.readAllBytes()));
             }
+            // Not System.out, which would hide that the reader of a pipe has gone, and might not write UTF-8.
+            PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
             ScriptRunner runner = new ScriptRunner(
-                    connection,
-                    System.in,
-                    spec.commandLine().getOut(),
-                    spec.commandLine().getErr());
+                    connection, System.in, out, spec.commandLine().getErr());
+            runner.setFormat(output);
+            runner.setTiming(timing);
             for (Script script : scripts) {
                 runner.run(script);
             }

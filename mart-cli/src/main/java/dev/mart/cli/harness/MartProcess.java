@@ -87,6 +87,10 @@ public final class MartProcess implements AutoCloseable {
         return Integer.parseInt(url.group(1));
     }
 
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
     public int awaitExit() {
         return await(exitCode);
     }
@@ -99,8 +103,15 @@ public final class MartProcess implements AutoCloseable {
     /// The most memory that the process has had resident, where Linux's /proc tells it.
     public Optional<Long> peakResidentBytes() throws IOException {
         Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-        Matcher peak = PEAK_RESIDENT.matcher(Files.exists(status) ? Files.readString(status) : "");
-        return peak.find() ? Optional.of(Long.parseLong(peak.group(1)) << 10) : Optional.empty();
+        try {
+            Matcher peak = PEAK_RESIDENT.matcher(Files.readString(status));
+            return peak.find() ? Optional.of(Long.parseLong(peak.group(1)) << 10) : Optional.empty();
+        } catch (IOException e) {
+            if (Files.exists(status) && process.isAlive()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /// Freezes the process, as a long stall would, until [#resume].

@@ -130,6 +130,8 @@ class UsersTest {
     void eachRouteIsOpenOnlyToThoseListedHere() throws Exception {
         Set<String> toUsers = Set.of(
                 "POST /sql",
+                "POST /tables/{table}/load",
+                "POST /tables/{table}/preview",
                 "GET /openapi.yaml",
                 "GET /relations",
                 "POST /session",

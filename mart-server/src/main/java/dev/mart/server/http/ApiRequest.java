@@ -18,9 +18,15 @@ import java.util.Optional;
 ///
 /// @param token what proved it, unless that was a password
 /// @param parameters those of the path and of the query string
+/// @param upload takes the place of `body` if the route takes uploads
 /// @param abandoned cancelled once the client has gone away or been answered
 record ApiRequest(
-        Rights rights, Optional<String> token, Map<String, String> parameters, byte[] body, Cancellation abandoned) {
+        Rights rights,
+        Optional<String> token,
+        Map<String, String> parameters,
+        byte[] body,
+        Upload upload,
+        Cancellation abandoned) {
     String user() {
         return rights.role();
     }

@@ -25,12 +25,14 @@ final class Exchange {
     private final Executor threads;
     private final Buffer body = Buffer.buffer();
     private final Cancellation abandoned = new Cancellation();
+    private final Upload upload;
 
     Exchange(RoutingContext http, Route route, SignIns signIns, Executor threads) {
         this.http = http;
         this.route = route;
         this.signIns = signIns;
         this.threads = threads;
+        upload = new Upload(http.request(), http.vertx().getOrCreateContext(), abandoned);
     }
 
     static void send(RoutingContext http, ApiResponse response) {
@@ -43,10 +45,17 @@ final class Exchange {
                 .end(Buffer.buffer(response.body()));
     }
 
-    /// Runs `onReceived` once the whole request has arrived.
+    /// Runs `onReceived` once the whole request has arrived, or an upload's headers.
     void start(Runnable onReceived) {
         http.addEndHandler(
                 _ -> abandoned.cancel(SqlError.of(SqlState.CONNECTION_FAILURE, "connection to client lost")));
+        if (route.takesUploads()) {
+            upload.hold();
+            http.addEndHandler(_ -> upload.discardRest());
+            onReceived.run();
+            dispatch();
+            return;
+        }
         http.request()
                 .handler(this::receive)
                 .endHandler(_ -> {
@@ -110,7 +119,7 @@ final class Exchange {
             route.clearance().check(rights);
             return route.handler()
                     .apply(new ApiRequest(
-                            rights, SignIns.token(authorization), parameters, body.getBytes(), abandoned));
+                            rights, SignIns.token(authorization), parameters, body.getBytes(), upload, abandoned));
         } catch (RuntimeException | Error e) {
             return Problem.of(e).response();
         }

@@ -17,6 +17,7 @@ import io.vertx.ext.web.Router;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +43,15 @@ public final class HttpListener implements AutoCloseable {
     private final List<Route> routes;
     private final int port;
 
-    public HttpListener(InetSocketAddress address, Database database, Sessions sessions, Passwords passwords)
+    public HttpListener(
+            InetSocketAddress address, Database database, Sessions sessions, Passwords passwords, Path uploads)
             throws IOException {
         metrics = new Metrics(database, sessions);
         SignIns signIns = new SignIns(passwords);
         routes = ImmutableList.<Route>builder()
                 .addAll(new ClusterRoutes(database).routes())
                 .addAll(signIns.routes())
+                .addAll(new LoadRoutes(sessions, uploads).routes())
                 .addAll(new RelationRoutes(database).routes())
                 .addAll(new QueryRoutes(sessions.activity()).routes())
                 .addAll(new SettingRoutes(sessions.settings()).routes())

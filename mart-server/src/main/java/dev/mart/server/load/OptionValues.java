@@ -12,13 +12,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Options as text, by the names that `mart load` and the REST API share.
-record OptionValues(Map<String, String> values) {
+public record OptionValues(Map<String, String> values) {
     @Nullable
     String text(String name) {
         return values.get(name);
     }
 
-    boolean flag(String name) {
+    public boolean flag(String name) {
         return switch (values.getOrDefault(name, "false")) {
             case "true", "" -> true;
             case "false" -> false;

@@ -16,6 +16,8 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a Parquet file whose columns are not nested.
@@ -25,6 +27,14 @@ final class ParquetReader implements RowReader {
     }
 
     private record Reading(SqlType type, Copier copier) {}
+
+    /// The library would tell the user which instructions and codecs it chose. A logger keeps its level while it is
+    /// held.
+    private static final Logger LIBRARY_LOG = Logger.getLogger("dev.hardwood");
+
+    static {
+        LIBRARY_LOG.setLevel(Level.WARNING);
+    }
 
     private final ParquetFileReader file;
     private final List<Field> fields = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.mart.server.load;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.io.ByteStreams;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.io.IOException;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -22,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 /// Reads one sheet of an xlsx workbook. A formula gives the value that was saved with it.
 final class SheetGrid implements Grid {
     /// The workbook's distinct texts are held in memory, unlike its rows.
-    private static final long MAX_SHARED_TEXT_BYTES = 128 << 20;
+    private static final long MAX_SHARED_TEXT_BYTES = 64 << 20;
 
+    private static final Pattern HELD_PARTS = Pattern.compile("(?i)sharedStrings|styles|workbook");
     private static final int SAMPLE_ROWS = 20;
 
     private final ReadableWorkbook workbook;
@@ -48,14 +52,18 @@ final class SheetGrid implements Grid {
                 throw SqlError.of(SqlState.BAD_COPY_FILE_FORMAT, "this is a zip archive, but not an xlsx workbook")
                         .hint("Unpack it, or save the workbook as xlsx.");
             }
-            if (zip.stream()
-                    .anyMatch(entry ->
-                            entry.getName().contains("sharedStrings") && entry.getSize() > MAX_SHARED_TEXT_BYTES)) {
-                throw SqlError.of(
-                                SqlState.PROGRAM_LIMIT_EXCEEDED,
-                                "the workbook has more than %d MB of distinct text",
-                                MAX_SHARED_TEXT_BYTES >> 20)
-                        .hint("Save the sheet as CSV.");
+            for (ZipEntry entry : zip.stream()
+                    .filter(part -> HELD_PARTS.matcher(part.getName()).find())
+                    .toList()) {
+                // Unpacked and counted, as an archive may misstate its sizes.
+                if (ByteStreams.exhaust(ByteStreams.limit(zip.getInputStream(entry), MAX_SHARED_TEXT_BYTES + 1))
+                        > MAX_SHARED_TEXT_BYTES) {
+                    throw SqlError.of(
+                                    SqlState.PROGRAM_LIMIT_EXCEEDED,
+                                    "the workbook has more than %d MB of distinct text",
+                                    MAX_SHARED_TEXT_BYTES >> 20)
+                            .hint("Save the sheet as CSV.");
+                }
             }
         }
     }

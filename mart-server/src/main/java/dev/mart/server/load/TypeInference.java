@@ -1,5 +1,7 @@
 package dev.mart.server.load;
 
+import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -38,6 +40,14 @@ final class TypeInference {
                 .filter(kind -> count(kind) > 0)
                 .sorted(Comparator.comparingLong(this::count).reversed())
                 .toList();
+        if (sources.stream().allMatch(source -> source.file().survey(listener).rows() == 0)) {
+            throw SqlError.of(
+                            SqlState.BAD_COPY_FILE_FORMAT,
+                            "%s has no rows to infer the type of column %s from",
+                            sources.getFirst().file().name(),
+                            name)
+                    .hint("Create the table first, or give each column's --type.");
+        }
         if (kinds.isEmpty()) {
             listener.notice("column " + name + " is text, because it has no values");
             return SqlType.TEXT;

@@ -38,7 +38,8 @@ final class TypeNames {
         Matcher modifiers = MODIFIERS.matcher(Ascii.toLowerCase(text.strip()));
         String name = modifiers.replaceFirst("");
         TypeKind kind = Arrays.stream(TypeKind.values())
-                .filter(candidate -> candidate.sqlName().equals(name))
+                .filter(candidate ->
+                        candidate.isStorable() && candidate.sqlName().equals(name))
                 .findAny()
                 .or(() -> Optional.ofNullable(SHORT_NAMES.get(name)))
                 .orElseThrow(() ->

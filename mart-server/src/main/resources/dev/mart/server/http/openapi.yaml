@@ -93,6 +93,30 @@ paths:
           description: The tables, in the order of their names
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Table" } } } }
         default: { $ref: "#/components/responses/Problem" }
+  /api/v1/tables/{table}/load:
+    parameters:
+      - { $ref: "#/components/parameters/Table" }
+      - { $ref: "#/components/parameters/LoadOptions" }
+    post:
+      summary: Load a file, all or nothing, and create the table if it is missing
+      requestBody: { $ref: "#/components/requestBodies/File" }
+      responses:
+        "200":
+          description: What was committed
+          content: { application/json: { schema: { $ref: "#/components/schemas/Loaded" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/tables/{table}/preview:
+    parameters:
+      - { $ref: "#/components/parameters/Table" }
+      - { $ref: "#/components/parameters/LoadOptions" }
+    post:
+      summary: Read a whole file as a load would, and change nothing
+      requestBody: { $ref: "#/components/requestBodies/File" }
+      responses:
+        "200":
+          description: The types and first rows
+          content: { application/json: { schema: { $ref: "#/components/schemas/Preview" } } }
+        default: { $ref: "#/components/responses/Problem" }
   /api/v1/queries:
     get:
       summary: List the running statements and the last 1,000, newest first
@@ -183,7 +207,45 @@ components:
   securitySchemes:
     basic: { type: http, scheme: basic }
     token: { type: http, scheme: bearer, description: From POST /api/v1/session }
+  parameters:
+    Table:
+      name: table
+      in: path
+      required: true
+      description: With or without its schema. What is not in double quotes is put in lower case.
+      schema: { type: string }
+    LoadOptions:
+      name: options
+      in: query
+      description: The flags of mart load, each as a parameter of its own
+      style: form
+      explode: true
+      schema:
+        type: object
+        additionalProperties: false
+        properties:
+          filename: { type: string, description: What messages call the file }
+          dimension: { type: boolean }
+          fragment-by: { type: string, description: Columns parted by commas }
+          type: { type: string, description: "Like zip=text;amount=numeric(12,2)" }
+          rejects: { type: boolean, description: Leave out and list up to 1000 bad rows }
+          ignore-extra: { type: boolean }
+          label: { type: string }
+          no-label: { type: boolean }
+          format: { enum: [csv, jsonl, parquet, xlsx] }
+          encoding: { type: string }
+          delimiter: { type: string }
+          decimal: { enum: [point, comma] }
+          date-order: { enum: [dmy, mdy] }
+          "null": { type: string }
+          header-line: { type: integer, minimum: 0 }
+          footer: { type: integer, minimum: 0, maximum: 100 }
+          sheet: { type: string }
   requestBodies:
+    File:
+      required: true
+      description: The file itself, not a form
+      content: { application/octet-stream: {} }
     Folder:
       required: true
       content:
@@ -209,6 +271,35 @@ components:
       description: A refusal or failure (RFC 9457)
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
   schemas:
+    Loaded:
+      type: object
+      properties:
+        table: { type: string }
+        ddl: { type: string, description: Absent if the table was there }
+        rows: { type: integer }
+        skipped: { type: boolean, description: Whether its label was loaded before }
+        notices: { type: array, items: { type: string } }
+        rejects: { type: array, items: { $ref: "#/components/schemas/Reject" } }
+    Preview:
+      type: object
+      properties:
+        format: { enum: [csv, jsonl, parquet, xlsx] }
+        ddl: { type: string, description: Absent if the table is there }
+        columns:
+          type: array
+          items:
+            type: object
+            properties: { name: { type: string }, header: { type: string }, type: { type: string } }
+        rowCount: { type: integer }
+        rows: { type: array, description: The first 20, items: { type: array, items: { type: [string, "null"] } } }
+        notices: { type: array, items: { type: string } }
+        rejects: { type: array, items: { $ref: "#/components/schemas/Reject" } }
+    Reject:
+      type: object
+      properties:
+        line: { type: integer }
+        reason: { type: string }
+        values: { type: array, items: { type: string } }
     Session:
       type: object
       properties:
