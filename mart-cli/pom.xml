@@ -51,6 +51,13 @@
       <artifactId>fastexcel</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Under the LGPL, so not in the package. Tests put it in a driver folder, as users do. -->
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.6</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

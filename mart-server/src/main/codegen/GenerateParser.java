@@ -27,8 +27,15 @@ import java.util.stream.Stream;
 final class GenerateParser {
     private static final String PACKAGE = "dev.mart.server.sql.parser";
     private static final String CLASS = "GeneratedParser";
-    private static final List<String> PRODUCTION_FILES =
-            List.of("names.jj", "terms.jj", "queries.jj", "changes.jj", "access.jj", "cursors.jj", "statements.jj");
+    private static final List<String> PRODUCTION_FILES = List.of(
+            "names.jj",
+            "terms.jj",
+            "queries.jj",
+            "changes.jj",
+            "access.jj",
+            "cursors.jj",
+            "imports.jj",
+            "statements.jj");
 
     private static final Pattern PRODUCTION =
             Pattern.compile("(?ms)^(?:JAVACODE\\s+)?\\w[\\w<>. ]* (\\w+)\\([^)]*\\)\\s*[:{].*?^}\\n(?!\\{)");

@@ -6,6 +6,8 @@ import dev.mart.server.auth.Passwords;
 import dev.mart.server.auth.ScramVerifier;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.http.HttpListener;
+import dev.mart.server.importer.Importer;
+import dev.mart.server.imports.Imports;
 import dev.mart.server.pgwire.SqlListener;
 import dev.mart.server.planner.Planner;
 import dev.mart.server.session.Sessions;
@@ -17,6 +19,7 @@ public final class NamingNode implements AutoCloseable {
     private final Closer parts;
     private final Database database;
     private final Sessions sessions;
+    private final Importer importer;
     private final SqlListener sql;
     private final HttpListener http;
 
@@ -27,8 +30,13 @@ public final class NamingNode implements AutoCloseable {
         database = Database.start(options.database());
         parts.register(database::close);
         database.createUserIfAbsent(AdminPassword.USER, () -> firstVerifier(options));
-        sessions = new Sessions(database, planner);
+        sessions = new Sessions(
+                database,
+                planner,
+                new Imports(database, options.database().node().secret()));
         parts.register(sessions::close);
+        importer = new Importer(database, sessions, options.imports());
+        parts.register(importer::close);
         Passwords passwords = new Passwords(database::passwordVerifier, database::access);
         sql = new SqlListener(options.sql(), sessions, passwords);
         parts.register(sql::close);
@@ -69,6 +77,10 @@ public final class NamingNode implements AutoCloseable {
 
     public Sessions sessions() {
         return sessions;
+    }
+
+    public Importer importer() {
+        return importer;
     }
 
     public boolean isReady() {

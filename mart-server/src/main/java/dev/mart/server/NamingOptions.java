@@ -3,6 +3,7 @@ package dev.mart.server;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.mart.server.cluster.DatabaseOptions;
+import dev.mart.server.importer.ImportFolders;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,15 @@ public record NamingOptions(
         DatabaseOptions database,
         InetSocketAddress sql,
         InetSocketAddress http,
-        @Nullable String adminPassword) {
+        @Nullable String adminPassword,
+        ImportFolders imports) {
     public NamingOptions {
         checkArgument(adminPassword == null || !adminPassword.isEmpty(), "the admin password is empty");
+    }
+
+    public NamingOptions(
+            DatabaseOptions database, InetSocketAddress sql, InetSocketAddress http, @Nullable String adminPassword) {
+        this(database, sql, http, adminPassword, ImportFolders.NONE);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.mart.cli.client;
 
+import com.google.common.net.HostAndPort;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -24,6 +25,10 @@ public record Endpoint(String host, int port, String database, String user, Stri
         source.setUser(user);
         source.setPassword(password);
         return source;
+    }
+
+    public String jdbcUrl() {
+        return "jdbc:postgresql://" + HostAndPort.fromParts(host, port) + "/" + database;
     }
 
     public Connection connect() throws SQLException {

@@ -37,6 +37,9 @@ public final class NamingCommand extends ServerCommand {
     @Mixin
     ClientPorts ports = new ClientPorts();
 
+    @Mixin
+    ImportFlags imports = new ImportFlags();
+
     @Override
     String start(Closer resources) throws IOException {
         NamingNode naming = NamingNode.start(new NamingOptions(
@@ -48,7 +51,8 @@ public final class NamingCommand extends ServerCommand {
                         Duration.ofSeconds(repairGraceSeconds)),
                 address(ports.sql),
                 address(ports.http),
-                Secrets.adminPassword().orElse(null)));
+                Secrets.adminPassword().orElse(null),
+                imports.folders()));
         resources.register(naming::close);
         return "The naming node is ready: postgresql://admin@%s/mart, http://%s"
                 .formatted(display(naming.sqlPort()), display(naming.httpPort()));

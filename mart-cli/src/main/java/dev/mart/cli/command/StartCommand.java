@@ -45,6 +45,9 @@ public final class StartCommand extends ServerCommand {
     @Mixin
     ClientPorts ports = new ClientPorts();
 
+    @Mixin
+    ImportFlags imports = new ImportFlags();
+
     @Override
     String start(Closer resources) throws IOException, InterruptedException {
         ScanWarmUp.start();
@@ -58,7 +61,8 @@ public final class StartCommand extends ServerCommand {
                 address(zooKeeperPort),
                 Secrets.adminPassword().orElse(null),
                 Secrets.clusterSecret().orElse(null),
-                memory.ofHeap()));
+                memory.ofHeap(),
+                imports.folders()));
         resources.register(cluster::close);
         NamingNode naming = cluster.naming();
         String host = listen.isAnyLocalAddress() ? "127.0.0.1" : InetAddresses.toAddrString(listen);

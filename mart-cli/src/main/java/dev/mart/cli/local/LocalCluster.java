@@ -19,6 +19,7 @@ import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.EmbeddedZooKeeper;
 import dev.mart.server.cluster.WorkerNode;
 import dev.mart.server.cluster.ZooKeeperOptions;
+import dev.mart.server.importer.ImportFolders;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -58,16 +59,28 @@ public final class LocalCluster implements AutoCloseable {
             InetSocketAddress zooKeeper,
             @Nullable String adminPassword,
             @Nullable ClusterSecret secret,
-            NodeMemory memory) {
+            NodeMemory memory,
+            ImportFolders imports) {
         public Options {
             checkArgument(workers >= 1 && workers <= MAX_WORKERS, "one process runs from 1 to %s workers", MAX_WORKERS);
             checkArgument(replicas >= 1, "replicas must be at least 1");
         }
 
+        /// Imports use the folders `import` and `drivers` of `data`.
         public static Options onFreePorts(
                 Path data, int workers, int replicas, String adminPassword, NodeMemory memory) {
             InetSocketAddress free = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-            return new Options(data, workers, replicas, free, free, free, adminPassword, null, memory);
+            return new Options(
+                    data,
+                    workers,
+                    replicas,
+                    free,
+                    free,
+                    free,
+                    adminPassword,
+                    null,
+                    memory,
+                    new ImportFolders(data.resolve("import"), data.resolve("drivers")));
         }
 
         @Override
@@ -175,8 +188,8 @@ public final class LocalCluster implements AutoCloseable {
                 options.replicas(),
                 catchUpInterval,
                 repairGrace);
-        NamingNode started =
-                NamingNode.start(new NamingOptions(database, options.sql(), options.http(), options.adminPassword()));
+        NamingNode started = NamingNode.start(
+                new NamingOptions(database, options.sql(), options.http(), options.adminPassword(), options.imports()));
         naming = started;
         return started;
     }

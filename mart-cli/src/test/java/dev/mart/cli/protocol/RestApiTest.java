@@ -71,6 +71,44 @@ class RestApiTest {
     }
 
     @Test
+    void importsAreDefinedRunAndDropped() throws Exception {
+        CLUSTER.execute("CREATE TABLE t (n int)");
+        Map<String, Object> definition = Map.of(
+                "name",
+                "i",
+                "into",
+                "t",
+                "options",
+                Map.of("query", "SELECT 7 AS n", "watermark", "n", "late", 1, "schedule", "0 0 1 1 *"));
+        assertThat(call(201, "POST", "/imports", definition).path("nextRun").asText())
+                .endsWith("-01-01T00:00:00Z");
+        call(400, "POST", "/imports", definition);
+        call(400, "POST", "/imports", Map.of("name", "j", "into", "t", "options", List.of()));
+        assertThat(call(202, "POST", "/imports/i/runs", null).path("state").asText())
+                .isEqualTo("queued");
+        await().until(() ->
+                call(200, "GET", "/imports/i/runs", null).at("/0/rows").asInt() == 1);
+        assertThat(call(200, "GET", "/imports", null).at("/0/watermark").asText())
+                .isEqualTo("7");
+        assertThat(call(200, "POST", "/imports/i/restart", null).has("watermark"))
+                .isFalse();
+        call(202, "POST", "/imports/i/cancel", null);
+
+        JsonNode changed = call(200, "PATCH", "/imports/i", JSON.readTree("""
+            {"paused": true, "options": {"late": null, "url": "jdbc:none:", "password": "hunter2"}}\
+            """));
+        assertThat(changed.toString())
+                .contains("\"paused\":true", "\"hasPassword\":true")
+                .doesNotContain("hunter2", "late", "nextRun");
+        assertThat(send(asAdmin("PATCH", "/api/v1/imports/i", "{\"options\": {\"password\": hunter2}}"))
+                        .body())
+                .contains("not JSON")
+                .doesNotContain("hunter2");
+        call(200, "DELETE", "/imports/i", null);
+        call(404, "GET", "/imports/i", null);
+    }
+
+    @Test
     void relationsAreDescribed() throws Exception {
         CLUSTER.execute("CREATE TABLE t (a int PRIMARY KEY, b date) SORT BY (b); CREATE VIEW v AS SELECT b FROM t");
         JsonNode relations = call(200, "GET", "/relations", null);

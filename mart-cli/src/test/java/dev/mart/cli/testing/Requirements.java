@@ -3,6 +3,7 @@ package dev.mart.cli.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.Lists;
+import dev.mart.cli.harness.MariaDbServer;
 import dev.mart.cli.harness.PostgresServer;
 import dev.mart.cli.harness.Programs;
 import java.io.IOException;
@@ -39,6 +40,10 @@ public final class Requirements {
 
     public static void postgresServer() throws IOException {
         require(PostgresServer.findPrograms(), "PostgreSQL's server is not installed");
+    }
+
+    public static void mariaDbServer() {
+        require(MariaDbServer.findProgram(), "MariaDB's server is not installed");
     }
 
     /// A file or folder under `shared`, the folder of outside data that lies beside the checkout.

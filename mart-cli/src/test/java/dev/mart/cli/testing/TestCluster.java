@@ -96,6 +96,18 @@ public final class TestCluster implements BeforeAllCallback, AfterEachCallback, 
         });
     }
 
+    public Path importFolder() {
+        return folder("import");
+    }
+
+    public Path driverFolder() {
+        return folder("drivers");
+    }
+
+    private Path folder(String name) {
+        return unchecked(() -> Files.createDirectories(nodes().namingFolder().resolveSibling(name)));
+    }
+
     public NodeMemory memory() {
         return memory;
     }

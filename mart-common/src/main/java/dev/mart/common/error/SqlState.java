@@ -103,6 +103,7 @@ public enum SqlState {
     IDLE_SESSION_TIMEOUT("57P05"),
     SYSTEM_ERROR("58000"),
     IO_ERROR("58030"),
+    FDW_ERROR("HV000"),
     /// Always a bug in Mart: no input should produce it.
     INTERNAL_ERROR("XX000"),
     DATA_CORRUPTED("XX001");

@@ -7,8 +7,10 @@ import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
 import dev.mart.server.catalog.ClusterIdentity;
 import dev.mart.server.catalog.ClusterState;
+import dev.mart.server.catalog.StoredImport;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /// All of a backup but its segments.
 ///
@@ -22,8 +24,14 @@ record Manifest(
         List<Table> tables,
         List<View> views,
         Access access,
-        Map<String, String> settings) {
+        Map<String, String> settings,
+        List<StoredImport> imports) {
     static final int FORMAT = 1;
+
+    Manifest {
+        // The stored form leaves out an empty list.
+        imports = Objects.requireNonNullElse(imports, List.of());
+    }
 
     static Manifest of(ClusterState state) {
         Catalog catalog = state.catalog();
@@ -35,7 +43,8 @@ record Manifest(
                 catalog.tables(),
                 catalog.views(),
                 catalog.access(),
-                state.settings());
+                state.settings(),
+                List.copyOf(state.imports().values()));
     }
 
     List<Part> parts() {

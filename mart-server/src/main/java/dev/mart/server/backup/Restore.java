@@ -17,6 +17,7 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.message.SegmentData;
 import dev.mart.server.catalog.Change;
 import dev.mart.server.catalog.ClusterState;
+import dev.mart.server.catalog.StoredImport;
 import dev.mart.server.catalog.Znodes;
 import dev.mart.server.leader.Term;
 import dev.mart.server.write.WrittenPart;
@@ -93,6 +94,12 @@ public final class Restore {
                             Lists.transform(view.dependencies(), this::newId))));
             commit(relations);
             term.store().commit(this::withUsersAndSettings);
+            for (StoredImport stored : manifest.imports()) {
+                term.store()
+                        .commit(now -> now.imports().containsKey(stored.name())
+                                ? now
+                                : now.with(stored.restored(System.currentTimeMillis())));
+            }
             return BackupSummary.of(manifest, copied);
         } finally {
             written.values().forEach(parts -> parts.forEach(WrittenPart::close));
@@ -156,6 +163,7 @@ public final class Restore {
                 state.catalog().withAccess(restoreAccess(state.catalog().access())),
                 state.roster(),
                 settings,
+                state.imports(),
                 state.rolledBack());
     }
 

@@ -13,8 +13,14 @@ import org.jspecify.annotations.Nullable;
 /// @param settings the values that ALTER SYSTEM gave
 /// @param rolledBack whether a worker has known a later version than ZooKeeper did; nothing is deleted while it is set
 public record ClusterState(
-        ClusterIdentity identity, Catalog catalog, Roster roster, Map<String, String> settings, boolean rolledBack) {
+        ClusterIdentity identity,
+        Catalog catalog,
+        Roster roster,
+        Map<String, String> settings,
+        Map<String, StoredImport> imports,
+        boolean rolledBack) {
     public ClusterState {
+        imports = ImmutableSortedMap.copyOf(imports);
         settings = ImmutableSortedMap.copyOf(settings);
     }
 
@@ -32,11 +38,11 @@ public record ClusterState(
     }
 
     public ClusterState with(Catalog catalog) {
-        return new ClusterState(identity, catalog, roster, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, imports, rolledBack);
     }
 
     public ClusterState with(Roster roster) {
-        return new ClusterState(identity, catalog, roster, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, imports, rolledBack);
     }
 
     public ClusterState with(Access access) {
@@ -45,15 +51,24 @@ public record ClusterState(
 
     /// A null value removes the setting.
     public ClusterState withSetting(String name, @Nullable String value) {
-        return new ClusterState(identity, catalog, roster, put(settings, name, value), rolledBack);
+        return new ClusterState(identity, catalog, roster, put(settings, name, value), imports, rolledBack);
+    }
+
+    /// Adds the import, or replaces the one that has its name.
+    public ClusterState with(StoredImport stored) {
+        return new ClusterState(identity, catalog, roster, settings, put(imports, stored.name(), stored), rolledBack);
+    }
+
+    public ClusterState withoutImport(String name) {
+        return new ClusterState(identity, catalog, roster, settings, put(imports, name, null), rolledBack);
     }
 
     public ClusterState withRolledBack(boolean rolledBack) {
-        return new ClusterState(identity, catalog, roster, settings, rolledBack);
+        return new ClusterState(identity, catalog, roster, settings, imports, rolledBack);
     }
 
-    private static Map<String, String> put(Map<String, String> map, String key, @Nullable String value) {
-        Map<String, String> changed = new HashMap<>(map);
+    private static <V> Map<String, V> put(Map<String, V> map, String key, @Nullable V value) {
+        Map<String, V> changed = new HashMap<>(map);
         changed.compute(key, (_, _) -> value);
         return changed;
     }

@@ -1,8 +1,10 @@
 package dev.mart.server.catalog;
 
+import com.google.common.collect.Maps;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,6 +28,17 @@ public final class Marks {
                     SqlState.INVALID_PARAMETER_VALUE, "a label must have from 1 to %d characters", MAX_LABEL_LENGTH);
         }
         return LABEL_PREFIX + label;
+    }
+
+    /// The time before which loads into the table may have been forgotten.
+    public static Instant forgottenBefore(Table table) {
+        return table.marks().size() < MAX_MARKS
+                ? Instant.MIN
+                : Instant.ofEpochMilli(
+                        Maps.filterKeys(table.marks(), key -> key.startsWith(LABEL_PREFIX)).values().stream()
+                                .mapToLong(Long::parseLong)
+                                .min()
+                                .orElse(0));
     }
 
     /// The table's marks with one changed. When there are too many, the oldest label is forgotten.

@@ -63,6 +63,9 @@ public final class StateReader {
                         .withAccess(readAccess()),
                 read(Znodes.ROSTER, Roster.class),
                 Maps.fromProperties(read(Znodes.SETTINGS, Properties.class)),
+                client.checkExists().forPath(Znodes.IMPORTS) == null
+                        ? Map.of()
+                        : Maps.uniqueIndex(readChildren(Znodes.IMPORTS, StoredImport.class), StoredImport::name),
                 head.rolledBack());
     }
 

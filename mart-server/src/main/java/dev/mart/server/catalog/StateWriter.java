@@ -95,6 +95,7 @@ final class StateWriter {
         update(Znodes.ROSTER, before.roster(), after.roster());
         writeAccess(before.catalog().access(), after.catalog().access());
         update(Znodes.SETTINGS, before.settings(), after.settings());
+        writeImports(before.imports(), after.imports());
         update(Znodes.SCHEMAS, before.catalog().schemas(), after.catalog().schemas());
         for (Relation old : before.catalog().relations()) {
             if (after.catalog().relation(old.id()).isEmpty()) {
@@ -228,6 +229,23 @@ final class StateWriter {
         acls.entriesOnlyOnRight().forEach((id, acl) -> writes.add(Write.create(Znodes.child(Znodes.ACCESS, id), acl)));
         acls.entriesDiffering()
                 .forEach((id, acl) -> update(Znodes.child(Znodes.ACCESS, id), acl.leftValue(), acl.rightValue()));
+    }
+
+    private void writeImports(Map<String, StoredImport> before, Map<String, StoredImport> after) {
+        if (before.isEmpty() && !after.isEmpty()) {
+            writes.add(Write.create(Znodes.IMPORTS, null));
+        }
+        MapDifference<String, StoredImport> difference = Maps.difference(before, after);
+        difference
+                .entriesOnlyOnRight()
+                .forEach((name, stored) -> writes.add(Write.create(Znodes.ofImport(name), stored)));
+        difference
+                .entriesDiffering()
+                .forEach((name, both) -> update(Znodes.ofImport(name), both.leftValue(), both.rightValue()));
+        difference.entriesOnlyOnLeft().keySet().forEach(name -> writes.add(Write.delete(Znodes.ofImport(name))));
+        if (!before.isEmpty() && after.isEmpty()) {
+            writes.add(Write.delete(Znodes.IMPORTS));
+        }
     }
 
     private void update(String path, @Nullable Object before, Object after) {

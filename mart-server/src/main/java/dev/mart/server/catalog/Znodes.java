@@ -15,6 +15,7 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.rpc.SealedTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -38,6 +39,9 @@ public final class Znodes {
 
     static final String SETTINGS = ROOT + "/settings";
     static final String SCHEMAS = ROOT + "/schemas";
+    /// Only exists while there are imports.
+    static final String IMPORTS = ROOT + "/imports";
+
     static final String TABLES = ROOT + "/tables";
     static final String VIEWS = ROOT + "/views";
     static final String PARTS = ROOT + "/parts";
@@ -74,6 +78,10 @@ public final class Znodes {
 
     public static String child(String parent, UUID id) {
         return parent + "/" + id;
+    }
+
+    static String ofImport(String name) {
+        return IMPORTS + "/" + URLEncoder.encode(name, UTF_8);
     }
 
     static String parts(UUID storage) {

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /// Background work that is done at intervals and on request. When it fails it says so once, and pauses before it tries
 /// again.
-final class Chore {
+public final class Chore {
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(3);
     private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
@@ -26,18 +26,18 @@ final class Chore {
     private long failedAtNanos;
 
     /// `thread` comes from [#newThread]. Chores that share one never run at the same time.
-    Chore(String name, ScheduledExecutorService thread, Runnable work) {
+    public Chore(String name, ScheduledExecutorService thread, Runnable work) {
         this.name = name;
         this.thread = thread;
         this.work = work;
     }
 
-    static ScheduledExecutorService newThread(String name) {
+    public static ScheduledExecutorService newThread(String name) {
         return new ScheduledThreadPoolExecutor(
                 1, Thread.ofPlatform().name(name).daemon().factory(), new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    void repeatEvery(Duration interval) {
+    public void repeatEvery(Duration interval) {
         var _ = thread.scheduleWithFixedDelay(
                 () -> {
                     if (lastFailure == null || System.nanoTime() - failedAtNanos >= PAUSE_AFTER_FAILURE.toNanos()) {
@@ -49,7 +49,7 @@ final class Chore {
                 TimeUnit.NANOSECONDS);
     }
 
-    void request() {
+    public void request() {
         if (requested.compareAndSet(false, true)) {
             thread.execute(this::run);
         }

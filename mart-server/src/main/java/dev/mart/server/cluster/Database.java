@@ -2,6 +2,7 @@ package dev.mart.server.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.access.Access;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.error.SqlError;
@@ -28,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// The naming node without its listeners. While another naming node leads, whatever needs the catalog fails with 57P03.
@@ -167,7 +169,14 @@ public final class Database implements AutoCloseable {
         return requireNonNull(after.catalog().access().verifiers().get(user));
     }
 
-    private ClusterState state() {
+    /// See [CatalogStore#commit].
+    @CanIgnoreReturnValue
+    public ClusterState commit(UnaryOperator<ClusterState> change) {
+        return leader().term().store().commit(change);
+    }
+
+    /// As of the last commit.
+    public ClusterState state() {
         return leader().term().state();
     }
 

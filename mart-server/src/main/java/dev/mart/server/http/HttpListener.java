@@ -54,6 +54,7 @@ public final class HttpListener implements AutoCloseable {
                 .addAll(new LoadRoutes(sessions, uploads).routes())
                 .addAll(new RelationRoutes(database).routes())
                 .addAll(new QueryRoutes(sessions.activity()).routes())
+                .addAll(new ImportRoutes(sessions.imports()).routes())
                 .addAll(new SettingRoutes(sessions.settings()).routes())
                 .add(new Route(HttpMethod.POST, Route.API + "/sql", request -> SqlCall.answer(sessions, request))
                         .openTo(Clearance.USER))

@@ -1,7 +1,7 @@
 /// Owns the loading of data files: reading CSV, JSON Lines, Parquet and xlsx, inferring a table from them, and turning
 /// their values into COPY's text format. The libraries for those formats stay inside this package. It reaches a
 /// database only through SQL, so it runs in `mart load` as it does in the naming node. May import the engine
-/// and the copy and session packages.
+/// and the copy package.
 @NullMarked
 package dev.mart.server.load;
 

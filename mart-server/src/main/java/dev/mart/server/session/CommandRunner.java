@@ -29,6 +29,7 @@ final class CommandRunner {
     private final DataCommands data;
     private final SchemaCommands schema;
     private final SessionCommands session;
+    private final ImportCommands imports;
     private final AccessCommands access;
 
     CommandRunner(
@@ -47,6 +48,7 @@ final class CommandRunner {
         schema = new SchemaCommands(settings, notices);
         access = new AccessCommands(notices);
         data = new DataCommands(queries, schema, settings, client, notices);
+        imports = new ImportCommands(sessions.imports(), block, settings, notices);
         session = new SessionCommands(block, settings, sessions.settings(), client, notices);
     }
 
@@ -143,6 +145,7 @@ final class CommandRunner {
             case Command.AlterSystem alter -> done("ALTER SYSTEM", () -> session.alterSystem(alter));
             case Command.Deallocate deallocate ->
                 done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
+            case Command.Import statement -> new Outcome.Done(imports.run(statement, run));
             case Command.Analyze _ -> new Outcome.Done("ANALYZE");
             case Command.DiscardAll _ -> done("DISCARD ALL", session::discardAll);
         };

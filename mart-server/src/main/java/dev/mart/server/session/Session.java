@@ -9,6 +9,7 @@ import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.flow.Sink;
 import dev.mart.server.cluster.Snapshot;
+import dev.mart.server.cluster.Transaction;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Setting;
 import dev.mart.server.settings.Settings;
@@ -132,6 +133,11 @@ public final class Session implements AutoCloseable {
     /// from now on.
     public void fail() {
         block.fail();
+    }
+
+    /// For the server's own work, which may add to the open transaction what SQL cannot.
+    public Transaction transaction() {
+        return block.transaction();
     }
 
     public TransactionStatus status() {

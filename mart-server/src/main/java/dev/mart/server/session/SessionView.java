@@ -1,6 +1,7 @@
 package dev.mart.server.session;
 
 import dev.mart.common.catalog.Placement;
+import dev.mart.server.catalog.ImportInfo;
 import dev.mart.server.placement.NodeInfo;
 import dev.mart.server.placement.TableInfo;
 import dev.mart.server.settings.SessionSettings;
@@ -63,6 +64,11 @@ record SessionView(Sessions sessions, SessionSettings own) implements ServerStat
     @Override
     public List<TableInfo> tables() {
         return sessions.database().tables();
+    }
+
+    @Override
+    public List<ImportInfo> imports() {
+        return sessions.imports().all();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.mart.common.access.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.cluster.Database;
+import dev.mart.server.imports.Imports;
 import dev.mart.server.planner.Planner;
 import dev.mart.server.settings.ClusterSettings;
 import dev.mart.server.settings.SessionSettings;
@@ -39,6 +40,7 @@ public final class Sessions implements AutoCloseable {
     private final Database database;
     private final ActivityLog activity = new ActivityLog();
     private final Planner planner;
+    private final Imports imports;
     private final ClusterSettings settings;
     private final Map<Integer, Session> byProcessId = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
@@ -51,7 +53,8 @@ public final class Sessions implements AutoCloseable {
             .build(SqlParser::parse);
     private int lastProcessId;
 
-    public Sessions(Database database, Planner planner) {
+    public Sessions(Database database, Planner planner, Imports imports) {
+        this.imports = imports;
         this.database = database;
         this.planner = planner;
         settings = new ClusterSettings(database::settings, database::setSetting);
@@ -118,6 +121,10 @@ public final class Sessions implements AutoCloseable {
 
     public ClusterSettings settings() {
         return settings;
+    }
+
+    public Imports imports() {
+        return imports;
     }
 
     public ActivityLog activity() {

@@ -70,6 +70,7 @@ public final class Binder {
             case SqlStatement.CreateTableAs create -> new TableBinder(binding).createAs(create);
             case SqlStatement.CreateView create -> new SchemaBinder(binding).createView(create);
             case SqlStatement.CreateSchema create -> SchemaBinder.createSchema(create);
+            case SqlStatement.CreateImport create -> new SchemaBinder(binding).createImport(create);
             case SqlStatement.Analyze analyze -> {
                 analyze.tables().forEach(binding.searchPath()::require);
                 yield new Command.Analyze();

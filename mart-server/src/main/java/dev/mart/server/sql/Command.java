@@ -2,6 +2,7 @@ package dev.mart.server.sql;
 
 import dev.mart.common.access.AccessChange;
 import dev.mart.common.access.Privilege;
+import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
@@ -138,6 +139,26 @@ public sealed interface Command {
     record CloseCursor(@Nullable String name) implements Command {}
 
     record DiscardAll() implements Command {}
+
+    /// A statement about an import. Nothing about its options has been checked.
+    sealed interface Import extends Command {
+        String name();
+
+        record Create(String name, boolean ifNotExists, QualifiedName into, List<Option> options) implements Import {}
+
+        /// Options with no values go back to their defaults.
+        record Alter(String name, List<Option> options) implements Import {}
+
+        record Pause(String name, boolean paused) implements Import {}
+
+        record Restart(String name) implements Import {}
+
+        record Drop(String name, boolean ifExists) implements Import {}
+
+        record Run(String name, boolean waits) implements Import {}
+
+        record Cancel(String name) implements Import {}
+    }
 
     /// There is nothing for it to do, as statistics are gathered when rows are written.
     record Analyze() implements Command {}

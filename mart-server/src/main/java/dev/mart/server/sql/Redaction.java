@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /// covers a mistyped statement.
 public final class Redaction {
     private static final List<Pattern> WORDS_BEFORE_PASSWORD = Stream.of(
-                    "create|alter", "role|user|group|import", "password")
+                    "create|alter", "role|user|group|import", "password|jdbc")
             .map(words -> Pattern.compile("\\b(?:" + words + ")\\b", Pattern.CASE_INSENSITIVE))
             .toList();
 

@@ -10,6 +10,7 @@ import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Column;
+import dev.mart.engine.function.QuotingFunctions;
 import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.query.SearchPath;
@@ -21,9 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
-/// Binds CREATE VIEW, CREATE SCHEMA and DROP.
+/// Binds CREATE VIEW, CREATE SCHEMA, CREATE IMPORT and DROP.
 final class SchemaBinder {
     private final Binding binding;
 
@@ -104,6 +106,23 @@ final class SchemaBinder {
                     "infinite recursion detected in rules for relation \"%s\"",
                     old.qualifiedName().name());
         }
+    }
+
+    /// A source in Mart keeps the search path that it was written under.
+    Command createImport(SqlStatement.CreateImport create) {
+        QualifiedName into = binding.searchPath().require(create.into()).qualifiedName();
+        List<Command.Option> options = new ArrayList<>(create.options());
+        if (options.stream().map(Command.Option::name).noneMatch(Set.of("url", "files", "search_path")::contains)) {
+            options.add(new Command.Option(
+                    "search_path",
+                    binding.searchPath().schemas().stream()
+                            .map(QuotingFunctions::identifier)
+                            .toList()));
+            if (create.query() != null) {
+                var _ = new QueryBinder(binding).bind(create.query());
+            }
+        }
+        return new Command.Import.Create(create.name().text(), create.ifNotExists(), into, options);
     }
 
     Command drop(SqlStatement.Drop drop) {

@@ -41,7 +41,14 @@ final class MartSchema {
     private MartSchema() {}
 
     static List<SystemTable<?>> tables() {
-        return List.of(nodes(), tableList(), fragments(), dimensionCopies(), queries());
+        return List.of(
+                nodes(),
+                tableList(),
+                fragments(),
+                dimensionCopies(),
+                queries(),
+                ImportViews.imports(),
+                ImportViews.runs());
     }
 
     private static SystemTable<?> nodes() {

@@ -2,6 +2,7 @@ package dev.mart.server.system;
 
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.error.SqlError;
+import dev.mart.server.catalog.ImportInfo;
 import dev.mart.server.placement.NodeInfo;
 import dev.mart.server.placement.TableInfo;
 import java.time.Duration;
@@ -48,4 +49,6 @@ public interface ServerState {
     List<TableInfo> tables();
 
     Placement placement();
+
+    List<ImportInfo> imports();
 }

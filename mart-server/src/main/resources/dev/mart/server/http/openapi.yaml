@@ -189,6 +189,88 @@ paths:
           description: What each statement gave
           content: { application/json: { schema: { $ref: "#/components/schemas/Answer" } } }
         default: { $ref: "#/components/responses/Problem" }
+  /api/v1/imports:
+    get:
+      summary: List the imports
+      responses:
+        "200":
+          description: The imports, by name
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Import" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Do as CREATE IMPORT does
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, into, options]
+              properties:
+                name: { type: string }
+                into: { type: string, description: "A table's name as in SQL. The default schema is `public`." }
+                options: { $ref: "#/components/schemas/ImportOptions" }
+      responses:
+        "201": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/imports/{name}:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    get:
+      summary: Show an import
+      responses:
+        "200": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      summary: Change its options, or pause or resume its schedule
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties: { paused: { type: boolean }, options: { $ref: "#/components/schemas/ImportOptions" } }
+      responses:
+        "200": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      summary: Drop it, and leave its rows
+      responses:
+        "200": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/imports/{name}/runs:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    get:
+      summary: List its last 50 runs
+      responses:
+        "200":
+          description: The runs, newest first
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/ImportRun" } } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      summary: Run it now, or after the run in progress
+      responses:
+        "202":
+          description: The queued run
+          content: { application/json: { schema: { $ref: "#/components/schemas/ImportRun" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/imports/{name}/cancel:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    post:
+      summary: Stop its runs
+      responses:
+        "202": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/imports/{name}/restart:
+    parameters:
+      - { name: name, in: path, required: true, schema: { type: string } }
+    post:
+      summary: Forget its watermark, so that the next run reads the whole source
+      responses:
+        "200": { $ref: "#/components/responses/Import" }
+        default: { $ref: "#/components/responses/Problem" }
   /api/v1/backup:
     post:
       summary: Back up into a folder, copying only what it lacks
@@ -264,6 +346,9 @@ components:
     Setting:
       description: The setting
       content: { application/json: { schema: { $ref: "#/components/schemas/Setting" } } }
+    Import:
+      description: The import
+      content: { application/json: { schema: { $ref: "#/components/schemas/Import" } } }
     Backup:
       description: What the backup holds, and how much was copied
       content: { application/json: { schema: { $ref: "#/components/schemas/Backup" } } }
@@ -400,6 +485,51 @@ components:
           items:
             type: object
             properties: { severity: { enum: [notice, warning] }, sqlState: { type: string }, message: { type: string } }
+    ImportOptions:
+      type: object
+      description: Those of CREATE IMPORT. In a PATCH, null takes an option back to its default.
+      additionalProperties: { type: [string, number, boolean, "null"], description: For reading files }
+      properties:
+        url: { type: [string, "null"], examples: ["jdbc:postgresql://erp:5432/erp"] }
+        user: { type: [string, "null"] }
+        password: { type: [string, "null"], writeOnly: true }
+        table: { type: [string, "null"] }
+        query: { type: [string, "null"] }
+        files: { type: [string, "null"], description: A glob inside the import folder }
+        mode: { enum: [append, upsert, replace, null] }
+        key: { type: [string, "null"], description: Columns separated by commas }
+        watermark: { type: [string, "null"] }
+        late: { type: [string, number, "null"], examples: [10 minutes] }
+        schedule: { type: [string, "null"], examples: ["30 2 * * *"] }
+        time_zone: { type: [string, "null"] }
+        search_path: { type: [string, "null"] }
+    Import:
+      type: object
+      properties:
+        name: { type: string }
+        into: { type: string }
+        owner: { type: string }
+        paused: { type: boolean }
+        options: { $ref: "#/components/schemas/ImportOptions" }
+        hasPassword: { type: boolean }
+        watermark: { type: string, description: The highest value imported }
+        nextRun: { type: string, format: date-time }
+        lastRun: { $ref: "#/components/schemas/ImportRun" }
+    ImportRun:
+      type: object
+      properties:
+        id: { type: integer }
+        cause: { enum: [manual, schedule, retry] }
+        state: { enum: [queued, running, cancelling, succeeded, failed, cancelled, interrupted] }
+        queued: { type: string, format: date-time }
+        started: { type: string, format: date-time }
+        ended: { type: string, format: date-time }
+        rows: { type: integer, description: Added or changed }
+        watermark: { type: string }
+        sqlState: { type: string }
+        error: { type: string }
+        explanation: { type: string }
+        hint: { type: string }
     Backup:
       type: object
       properties:

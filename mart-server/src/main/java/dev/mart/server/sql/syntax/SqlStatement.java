@@ -73,6 +73,14 @@ public sealed interface SqlStatement extends ParsedStatement {
     /// `sql` is the text of `query`.
     record Declare(Name name, Query query, String sql) implements SqlStatement {}
 
+    /// `query` is that of AS, whose text is among the options.
+    record CreateImport(
+            Name name,
+            boolean ifNotExists,
+            DottedName into,
+            List<Command.Option> options,
+            @Nullable Query query) implements SqlStatement {}
+
     record Analyze(List<DottedName> tables) implements SqlStatement {}
 
     record CreateSchema(

@@ -1,4 +1,4 @@
-package dev.mart.server.load;
+package dev.mart.server.session;
 
 import com.google.common.collect.Streams;
 import dev.mart.common.error.SqlError;
@@ -8,11 +8,7 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.engine.value.TextOutput;
 import dev.mart.server.copy.CopySource;
 import dev.mart.server.copy.CopyTarget;
-import dev.mart.server.session.Client;
-import dev.mart.server.session.Results;
-import dev.mart.server.session.Session;
-import dev.mart.server.session.Sessions;
-import dev.mart.server.session.Severity;
+import dev.mart.server.load.Destination;
 import dev.mart.server.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +27,11 @@ public final class SessionDestination implements Destination, AutoCloseable {
 
     /// Begins a transaction, which [#close] rolls back unless `COMMIT` was run.
     public SessionDestination(Sessions sessions, String user, String application) {
-        session = sessions.open(user, Map.of(Settings.APPLICATION_NAME.name(), application), listener);
+        this(sessions, user, Map.of(Settings.APPLICATION_NAME.name(), application));
+    }
+
+    public SessionDestination(Sessions sessions, String user, Map<String, String> settings) {
+        session = sessions.open(user, settings, listener);
         try {
             session.run("BEGIN", listener);
         } catch (RuntimeException e) {
@@ -52,7 +52,21 @@ public final class SessionDestination implements Destination, AutoCloseable {
         source = copied;
         repeated = false;
         session.run(sql, listener);
-        return repeated ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(tag.substring("COPY ".length())));
+        return repeated ? OptionalLong.empty() : OptionalLong.of(count());
+    }
+
+    /// Runs a statement that changes rows, and returns how many.
+    public long update(String sql) {
+        session.run(sql, listener);
+        return count();
+    }
+
+    private long count() {
+        return Long.parseLong(tag.substring(tag.lastIndexOf(' ') + 1));
+    }
+
+    public Session session() {
+        return session;
     }
 
     /// Cancels the running statement and every later one. Any thread may call it.

@@ -1,0 +1,2 @@
+/// Imports from databases, folders and queries, on real servers.
+package dev.mart.cli.imports;
