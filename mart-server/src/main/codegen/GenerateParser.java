@@ -32,6 +32,7 @@ final class GenerateParser {
             "terms.jj",
             "queries.jj",
             "changes.jj",
+            "alterations.jj",
             "access.jj",
             "cursors.jj",
             "imports.jj",

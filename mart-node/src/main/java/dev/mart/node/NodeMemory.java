@@ -21,6 +21,7 @@ public final class NodeMemory {
     private final MemoryBudget work;
     private final MemoryBudget exchanges;
     private final Caches caches;
+    private final long dimensionBytes;
     private final AlignedColumns alignedColumns;
 
     /// Divides `totalBytes` of the heap.
@@ -35,9 +36,10 @@ public final class NodeMemory {
         work = new MemoryBudget(WORK_PERCENT * percent);
         alignedColumns = new AlignedColumns(aligns ? ALIGNED_PERCENT * percent : 0);
         exchanges = new MemoryBudget(EXCHANGE_PERCENT * percent);
+        dimensionBytes = DIMENSION_PERCENT * percent;
         caches = new Caches(
                 new BlockCache((BLOCK_PERCENT + (aligns ? 0 : ALIGNED_PERCENT)) * percent),
-                new DimensionCache(DIMENSION_PERCENT * percent),
+                new DimensionCache(dimensionBytes),
                 HEADER_PERCENT * percent);
     }
 
@@ -58,6 +60,10 @@ public final class NodeMemory {
 
     public AlignedColumns alignedColumns() {
         return alignedColumns;
+    }
+
+    long dimensionBytes() {
+        return dimensionBytes;
     }
 
     Caches caches() {

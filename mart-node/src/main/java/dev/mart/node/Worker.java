@@ -138,6 +138,11 @@ public final class Worker implements AutoCloseable {
         return queries.open(request, plan);
     }
 
+    /// The memory that it has for all dimensions.
+    public long dimensionBytes() {
+        return memory.dimensionBytes();
+    }
+
     public NodeStatus status() {
         return new NodeStatus(
                 id(),

@@ -119,12 +119,14 @@ class ChangesTest {
         cluster.execute("INSERT INTO t SELECT generate_series(1, 70000)");
         String totals = "SELECT count(*), sum(id) FROM t";
         for (int i = 0; i < 9; i++) {
-            assertThat(cluster.execute("DELETE FROM t WHERE id % 100 = " + i)).isEqualTo(700);
+            // The merged bitmaps will come before these rows, and yet delete some of them.
+            cluster.execute("INSERT INTO t SELECT n FROM generate_series(70006, 70030) AS n WHERE " + (i == 3));
+            assertThat(cluster.execute("DELETE FROM t WHERE id % 100 = " + i)).isEqualTo(i < 6 ? 700 : 701);
         }
         List<String> expected =
-                cluster.query("SELECT count(*), sum(id) FROM generate_series(1, 70000) AS id WHERE id % 100 > 8");
+                cluster.query("SELECT count(*), sum(id) FROM generate_series(1, 70030) AS id WHERE id % 100 > 8");
         // The bitmaps become one part, and the rows stay as they are.
-        awaitParts("t", parts -> parts.size() <= 3);
+        awaitParts("t", parts -> parts.size() <= 4);
         assertThat(parts("t").getFirst().rows()).isEqualTo(70000);
         cluster.assertQuery(totals).isEqualTo(expected);
 

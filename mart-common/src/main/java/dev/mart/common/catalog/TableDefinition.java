@@ -1,9 +1,11 @@
 package dev.mart.common.catalog;
 
+import com.google.common.collect.Iterables;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.type.SqlType;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 
 /// What CREATE TABLE and ALTER TABLE declared. The keys are lists of column ordinals; a fact table with no
@@ -63,9 +65,10 @@ public record TableDefinition(
 
     /// Whether rows that were checked and encoded for `other` are right for this.
     public boolean storesAs(TableDefinition other) {
-        return equals(other.withName(qualifiedName)
-                .withForeignKeys(foreignKeys)
-                .withStorage(other.storage.withId(storage.id())));
+        return equals(other)
+                || equals(other.withName(qualifiedName)
+                        .withForeignKeys(foreignKeys)
+                        .withStorage(other.storage.withId(storage.id())));
     }
 
     public TableDefinition withName(QualifiedName name) {
@@ -80,5 +83,10 @@ public record TableDefinition(
     public TableDefinition withStorage(Storage other) {
         return new TableDefinition(
                 id, qualifiedName, dimension, columns, primaryKey, fragmentBy, sortBy, foreignKeys, other);
+    }
+
+    public Optional<Integer> ordinal(String column) {
+        return Optional.of(Iterables.indexOf(columns, other -> other.name().equals(column)))
+                .filter(ordinal -> ordinal >= 0);
     }
 }

@@ -8,6 +8,7 @@ import dev.mart.common.catalog.View;
 import dev.mart.server.catalog.ClusterIdentity;
 import dev.mart.server.catalog.ClusterState;
 import dev.mart.server.catalog.StoredImport;
+import dev.mart.server.catalog.TemporarySchemas;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +35,7 @@ record Manifest(
     }
 
     static Manifest of(ClusterState state) {
-        Catalog catalog = state.catalog();
+        Catalog catalog = TemporarySchemas.dropAll(state.catalog());
         return new Manifest(
                 FORMAT,
                 state.identity(),

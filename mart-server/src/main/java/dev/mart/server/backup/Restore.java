@@ -1,5 +1,6 @@
 package dev.mart.server.backup;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -24,12 +25,14 @@ import dev.mart.server.write.WrittenPart;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /// Copies a backup into a cluster that has no tables. Fragments are placed anew, so the cluster may be of any size.
 public final class Restore {
@@ -91,7 +94,10 @@ public final class Restore {
                             view.sql(),
                             view.searchPath(),
                             view.columns(),
-                            Lists.transform(view.dependencies(), this::newId))));
+                            Lists.transform(view.dependencies(), this::newId),
+                            view.sources().entrySet().stream()
+                                    .collect(
+                                            Collectors.toMap(source -> newId(source.getKey()), Map.Entry::getValue)))));
             commit(relations);
             term.store().commit(this::withUsersAndSettings);
             for (StoredImport stored : manifest.imports()) {
@@ -109,7 +115,8 @@ public final class Restore {
     private Table store(Table table) throws IOException {
         TableDefinition old = table.definition();
         List<WrittenPart> parts = written.computeIfAbsent(newId(old.id()), _ -> new ArrayList<>());
-        for (Part part : table.parts()) {
+        // Bitmaps go last, when the parts that they are for have their new ids.
+        for (Part part : ImmutableList.sortedCopyOf(Comparator.comparing(Part::holdsBitmaps), table.parts())) {
             parts.add(WrittenPart.copyOf(term, part, old.dimension(), this::newId, id -> {
                 SegmentData segment = folder.read(id);
                 copied.accept(segment.bytes());

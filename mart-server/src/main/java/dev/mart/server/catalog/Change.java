@@ -18,6 +18,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -75,16 +76,10 @@ public sealed interface Change {
     record CreateTable(TableDefinition table) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
-            requireFreeName(catalog, table.qualifiedName());
-            boolean checkableByFragment =
-                    !table.fragmentBy().isEmpty() && table.primaryKey().containsAll(table.fragmentBy());
-            if (!table.dimension() && !table.primaryKey().isEmpty() && !checkableByFragment) {
-                throw SqlError.of(
-                                SqlState.FEATURE_NOT_SUPPORTED,
-                                "the primary key of a fact table must include all its FRAGMENT BY columns")
-                        .hint("Add them to the key, or leave FRAGMENT BY out to fragment the table by its key.");
-            }
-            return catalog.with(new Table(table, List.of()));
+            Catalog ready = TemporarySchemas.readyFor(catalog, table.qualifiedName());
+            requireFreeName(ready, table.qualifiedName());
+            requireCheckableKey(table);
+            return ready.with(new Table(table, List.of()));
         }
     }
 
@@ -96,12 +91,16 @@ public sealed interface Change {
                     .allMatch(id -> catalog.relation(id).isPresent())) {
                 throw concurrentDrop("a relation that view \"" + view.qualifiedName() + "\" reads");
             }
+            if (catalog.tables().stream().map(Table::definition).anyMatch(view::missesColumnOf)) {
+                throw concurrentDrop("a column that view \"" + view.qualifiedName() + "\" reads");
+            }
             Optional<Relation> existing = catalog.relation(view.qualifiedName());
             if (replace && existing.isPresent()) {
                 return catalog.with(ViewReplacement.replace(catalog, existing.get(), view));
             }
-            requireFreeName(catalog, view.qualifiedName());
-            return catalog.with(view);
+            Catalog ready = TemporarySchemas.readyFor(catalog, view.qualifiedName());
+            requireFreeName(ready, view.qualifiedName());
+            return ready.with(view);
         }
     }
 
@@ -124,6 +123,39 @@ public sealed interface Change {
             }
             return catalog.without(dependents.ids())
                     .without(relations.stream().map(Relation::id).toList());
+        }
+    }
+
+    /// Redefines a table. If it gets other storage, that starts with no rows but keeps the marks. With `cascade`, the
+    /// views that use a dropped column are dropped too.
+    record Alter(TableDefinition before, TableDefinition after, boolean cascade) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Table current = current(catalog, before);
+            requireCheckableKey(after);
+            Dependents dependents = Dependents.ofColumns(catalog, before, after);
+            if (!cascade) {
+                dependents.requireNone(Dependents.droppedColumns(before, after));
+            }
+            boolean keepsRows =
+                    after.storage().id().equals(current.definition().storage().id());
+            return catalog.without(dependents.ids())
+                    .with(new Table(after, keepsRows ? current.parts() : List.of(), current.marks()));
+        }
+    }
+
+    record Rename(UUID relation, String name) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Relation current = catalog.relation(relation).orElseThrow(() -> concurrentDrop("the relation to rename"));
+            QualifiedName renamed = new QualifiedName(current.qualifiedName().schema(), name);
+            requireFreeName(catalog, renamed);
+            return catalog.with(
+                    switch (current) {
+                        case Table table ->
+                            new Table(table.definition().withName(renamed), table.parts(), table.marks());
+                        case View view -> view.as(relation, renamed);
+                    });
         }
     }
 
@@ -185,6 +217,33 @@ public sealed interface Change {
         }
     }
 
+    /// Changes nothing, but fails if the dimension's rows take more than `limitBytes`.
+    record LimitDimension(TableDefinition table, long limitBytes) implements Change {
+        @Override
+        public Catalog applyTo(Catalog catalog) {
+            Table current = current(catalog, table);
+            Map<UUID, Long> deleted = current.deletedRows();
+            check(current.rowParts().stream()
+                    .mapToLong(part ->
+                            Math.round(part.bytes() * (1 - (double) deleted.getOrDefault(part.id(), 0L) / part.rows())))
+                    .sum());
+            return catalog;
+        }
+
+        public void check(long bytes) {
+            if (bytes > limitBytes) {
+                throw SqlError.of(
+                                SqlState.OUT_OF_MEMORY,
+                                "dimension table \"%s\" would be too large for the nodes' memory",
+                                table.name())
+                        .detail("It needs at least " + (bytes >> 10) + " kB on every node, and the smallest has "
+                                + (limitBytes >> 10) + " kB for all dimensions.")
+                        .hint("Make it a fact table (leave out DIMENSION, or use ALTER TABLE ... SET FACT), or give"
+                                + " the nodes more memory.");
+            }
+        }
+    }
+
     /// Puts one part in the place of the `inputs`, which it was made from as they were in `source`.
     record MergeParts(Table source, List<Part> inputs, Part merged) implements Change {
         @Override
@@ -217,6 +276,17 @@ public sealed interface Change {
                     table.name());
         }
         return current;
+    }
+
+    private static void requireCheckableKey(TableDefinition table) {
+        boolean checkableByFragment =
+                !table.fragmentBy().isEmpty() && table.primaryKey().containsAll(table.fragmentBy());
+        if (!table.dimension() && !table.primaryKey().isEmpty() && !checkableByFragment) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "the primary key of a fact table must include all its FRAGMENT BY columns")
+                    .hint("Add them to the key, or leave FRAGMENT BY out to fragment the table by its key.");
+        }
     }
 
     private static void requireFreeName(Catalog catalog, QualifiedName name) {

@@ -3,6 +3,7 @@ package dev.mart.server.catalog;
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /// The relations that cannot outlive some that are to be dropped.
 final class Dependents {
@@ -42,6 +44,24 @@ final class Dependents {
             }
         }
         return dependents;
+    }
+
+    /// The views that use a column which `before` has and `after` has not.
+    static Dependents ofColumns(Catalog catalog, TableDefinition before, TableDefinition after) {
+        Dependents dependents = new Dependents(catalog);
+        catalog.views().stream()
+                .filter(view -> view.missesColumnOf(after))
+                .forEach(view -> dependents.add(view, String.join(" or ", droppedColumns(before, after))));
+        return dependents;
+    }
+
+    static List<String> droppedColumns(TableDefinition before, TableDefinition after) {
+        return IntStream.range(0, before.columns().size())
+                .filter(ordinal ->
+                        after.storage().dropped().contains(before.storage().block(ordinal)))
+                .mapToObj(ordinal ->
+                        "column " + before.columns().get(ordinal).name() + " of table " + before.qualifiedName())
+                .toList();
     }
 
     static String describe(Relation relation) {

@@ -33,8 +33,7 @@ final class ViewReplacement {
                     "infinite recursion detected in rules for relation \"%s\"",
                     name);
         }
-        return new View(
-                old.id(), view.qualifiedName(), view.sql(), view.searchPath(), view.columns(), view.dependencies());
+        return view.as(old.id(), view.qualifiedName());
     }
 
     private static void requireSame(Column old, Column column) {

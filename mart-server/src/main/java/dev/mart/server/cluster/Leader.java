@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.common.rpc.Calls;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.server.catalog.CatalogStore;
+import dev.mart.server.catalog.TemporarySchemas;
 import dev.mart.server.leader.Term;
 import dev.mart.server.placement.Membership;
 import dev.mart.server.placement.Mover;
@@ -35,6 +36,8 @@ final class Leader implements AutoCloseable {
 
     Leader(Term term, DatabaseOptions options) {
         this.term = term;
+        // The sessions that had temporary tables ended with the last leader.
+        term.store().commit(state -> state.with(TemporarySchemas.dropAll(state.catalog())));
         Mover mover = new Mover(term, options.repairGrace());
         reconciler = new Reconciler(term);
         compaction = new Compactor(term, locks, cancellation);

@@ -150,14 +150,7 @@ public final class Transaction implements AutoCloseable {
         return dropping(new Change.DropSchemas(List.copyOf(names), cascade));
     }
 
-    /// Takes the lock that adding rows needs. Returns false if the transaction had it already; if not, a snapshot from
-    /// before may be out of date.
-    @CanIgnoreReturnValue
-    public boolean lockToAppend(TableDefinition table) {
-        return lock(table, table.primaryKey().isEmpty() ? TableLocks.Mode.APPEND : TableLocks.Mode.CHANGE);
-    }
-
-    /// See [#lockToAppend].
+    /// Returns false if the transaction had the lock already. Otherwise a snapshot from before may be out of date.
     @CanIgnoreReturnValue
     public synchronized boolean lock(TableDefinition table, TableLocks.Mode mode) {
         requireActive();
@@ -178,11 +171,29 @@ public final class Transaction implements AutoCloseable {
         writes.discard(table.id());
     }
 
+    /// Redefines a table whose rows stay as they are stored; or else, if `after` has other storage, leaves it empty for
+    /// the caller to fill. Returns the views that `cascade` dropped.
+    public synchronized List<Relation> alter(TableDefinition before, TableDefinition after, boolean cascade) {
+        lock(before, TableLocks.Mode.ALTER);
+        if (after.storage().id().equals(before.storage().id())) {
+            writes.suspend(before.id());
+        } else {
+            writes.discard(before.id());
+        }
+        return dropping(new Change.Alter(before, after, cascade));
+    }
+
+    public synchronized void rename(Relation relation, String name) {
+        locks.lock(relation.id(), relation.qualifiedName(), TableLocks.Mode.ALTER, cancellation);
+        writes.suspend(relation.id());
+        define(new Change.Rename(relation.id(), name));
+    }
+
     /// Records with the commit that a load went into the table. Returns false if one with this label has already: the
     /// caller must then skip it. Of two that race, the second waits here for the first to end.
     public synchronized boolean claimLabel(TableDefinition table, String label) {
         String key = Marks.ofLabel(label);
-        lockToAppend(table);
+        lock(table, TableLocks.Mode.toAppend(table));
         UUID lock = UUID.nameUUIDFromBytes((table.id() + key).getBytes(UTF_8));
         locks.lock(lock, table.qualifiedName(), TableLocks.Mode.CHANGE, cancellation);
         if (Change.current(newest(), table).marks().containsKey(key)) {
@@ -336,7 +347,7 @@ public final class Transaction implements AutoCloseable {
         if (writer.isPresent()) {
             return writer.get();
         }
-        lockToAppend(table);
+        lock(table, TableLocks.Mode.toAppend(table));
         return writes.writer(Change.current(newest(), table), cancellation);
     }
 

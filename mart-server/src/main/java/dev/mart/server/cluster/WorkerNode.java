@@ -21,7 +21,8 @@ public final class WorkerNode implements AutoCloseable {
 
     private WorkerNode(ClusterNode node, boolean join) {
         this.node = node;
-        announcement = Znodes.encode(new Announcement(node.self(), join));
+        announcement =
+                Znodes.encode(new Announcement(node.self(), join, node.worker().dimensionBytes()));
     }
 
     /// Waits for ZooKeeper, starts a worker and announces its address. With `join` it asks to be given fragments.

@@ -14,15 +14,18 @@ import dev.mart.server.catalog.CatalogStore;
 import dev.mart.server.catalog.Member;
 import dev.mart.server.catalog.Znodes;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.cache.ChildData;
 import org.apache.curator.framework.recipes.cache.CuratorCache;
@@ -96,6 +99,14 @@ public final class Presence implements AutoCloseable {
     /// Grows whenever a worker comes or goes.
     public long changes() {
         return changes.get();
+    }
+
+    /// The memory for dimensions of each of `workers` that has been heard from.
+    LongStream dimensionBytes(Collection<UUID> workers) {
+        return workers.stream()
+                .map(contacts::get)
+                .filter(Objects::nonNull)
+                .mapToLong(contact -> contact.announcement.dimensionBytes());
     }
 
     /// The workers that answer, members or not.

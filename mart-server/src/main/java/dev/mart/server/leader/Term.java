@@ -80,6 +80,11 @@ public final class Term implements AutoCloseable {
         return memory;
     }
 
+    /// The least memory that any node has for dimensions.
+    public long dimensionBytes() {
+        return presence.dimensionBytes(state().roster().storingWorkers()).reduce(node.dimensionBytes(), Math::min);
+    }
+
     public Worker node() {
         return node;
     }

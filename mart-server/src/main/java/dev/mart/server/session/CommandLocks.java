@@ -1,34 +1,40 @@
 package dev.mart.server.session;
 
-import com.google.common.collect.ImmutableList;
+import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
-import dev.mart.server.cluster.Transaction;
 import dev.mart.server.sql.Command;
 import dev.mart.server.write.TableLocks;
 import java.util.Comparator;
 import java.util.List;
 
-/// Takes the locks that a command needs before it reads anything.
+/// Says which locks a command needs before it reads anything.
 final class CommandLocks {
+    record Need(TableDefinition table, TableLocks.Mode mode) {}
+
     private CommandLocks() {}
 
-    /// Returns whether it took any that the transaction did not have. Others may have committed while it waited.
-    static boolean take(Command command, Transaction transaction) {
+    /// In the order to take them, which is the same for every command.
+    static List<Need> of(Command command) {
         return switch (command) {
-            case Command.Insert insert -> transaction.lockToAppend(insert.table());
-            case Command.CopyFrom copy -> transaction.lockToAppend(copy.table());
-            case Command.Modify modify -> transaction.lock(modify.table(), TableLocks.Mode.CHANGE);
-            case Command.Truncate truncate -> lockAll(truncate.tables(), transaction);
-            case Command.Explain explain -> explain.analyze() && take(explain.command(), transaction);
-            default -> false;
+            case Command.Insert insert -> toAppend(insert.table());
+            case Command.CopyFrom copy -> toAppend(copy.table());
+            case Command.Modify modify -> List.of(new Need(modify.table(), TableLocks.Mode.CHANGE));
+            case Command.Truncate truncate -> toAlter(truncate.tables());
+            case Command.AlterTable alter -> toAlter(List.of(alter.before()));
+            case Command.Rename(var _, Table table, var _) -> toAlter(List.of(table.definition()));
+            case Command.Explain explain when explain.analyze() -> of(explain.command());
+            default -> List.of();
         };
     }
 
-    private static boolean lockAll(List<TableDefinition> tables, Transaction transaction) {
-        boolean took = false;
-        for (TableDefinition table : ImmutableList.sortedCopyOf(Comparator.comparing(TableDefinition::id), tables)) {
-            took |= transaction.lock(table, TableLocks.Mode.ALTER);
-        }
-        return took;
+    private static List<Need> toAppend(TableDefinition table) {
+        return List.of(new Need(table, TableLocks.Mode.toAppend(table)));
+    }
+
+    private static List<Need> toAlter(List<TableDefinition> tables) {
+        return tables.stream()
+                .sorted(Comparator.comparing(TableDefinition::id))
+                .map(table -> new Need(table, TableLocks.Mode.ALTER))
+                .toList();
     }
 }

@@ -67,17 +67,20 @@ final class CommandRunner {
         };
     }
 
-    /// See [CommandLocks#take]. A read-only transaction takes none, as the command is about to be refused.
+    /// Returns whether it took a lock that the transaction did not have: others may have committed while it waited.
+    /// A read-only transaction takes none, as the command is about to be refused.
     boolean lock(Command command, Cancellation cancellation) {
-        if (command instanceof Command.Query
-                || command instanceof Command.Fetch
-                || command instanceof Command.Declare
-                || settings.get(Settings.READ_ONLY)) {
+        List<CommandLocks.Need> needs = CommandLocks.of(command);
+        if (needs.isEmpty() || settings.get(Settings.READ_ONLY)) {
             return false;
         }
         Transaction transaction = block.transaction();
         cancellation.onCancel(transaction::cancel);
-        return CommandLocks.take(command, transaction);
+        boolean took = false;
+        for (CommandLocks.Need need : needs) {
+            took |= transaction.lock(need.table(), need.mode());
+        }
+        return took;
     }
 
     Outcome run(Command command, Run run) {
@@ -127,6 +130,10 @@ final class CommandRunner {
             case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
             case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
             case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
+            case Command.AlterTable alter -> define("ALTER TABLE", run, () -> data.alterTable(alter, run));
+            case Command.Rename rename ->
+                define(rename.tag(), run, () -> run.transaction().rename(rename.relation(), rename.name()));
+            case Command.Skip skip -> define(skip.tag(), run, () -> schema.skip(skip));
             case Command.CreateView create -> define("CREATE VIEW", run, () -> schema.createView(create, run));
             case Command.CreateSchema create -> define("CREATE SCHEMA", run, () -> schema.createSchema(create, run));
             case Command.DropRelations drop -> define(drop.tag(), run, () -> schema.dropRelations(drop, run));
@@ -147,7 +154,11 @@ final class CommandRunner {
                 done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
             case Command.Import statement -> new Outcome.Done(imports.run(statement, run));
             case Command.Analyze _ -> new Outcome.Done("ANALYZE");
-            case Command.DiscardAll _ -> done("DISCARD ALL", session::discardAll);
+            case Command.DiscardAll _ ->
+                done("DISCARD ALL", () -> {
+                    session.discardAll();
+                    block.dropTemporaryTables();
+                });
         };
     }
 

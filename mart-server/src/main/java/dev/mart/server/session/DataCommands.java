@@ -21,12 +21,14 @@ import dev.mart.server.copy.CopyLoader;
 import dev.mart.server.copy.CopySource;
 import dev.mart.server.copy.CopyTarget;
 import dev.mart.server.copy.CopyWriter;
+import dev.mart.server.scheduler.Execution;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.Command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// Runs the commands that move rows into and out of tables.
@@ -67,6 +69,21 @@ final class DataCommands {
             return "CREATE TABLE AS";
         }
         return "SELECT " + insert(new Command.Insert(command.create().table(), command.rows()), run);
+    }
+
+    /// Others go on reading the old rows until the commit.
+    void alterTable(Command.AlterTable alter, Run run) {
+        if (alter.rows() == null) {
+            schema.alterTable(alter, alter.after(), run);
+            return;
+        }
+        Execution oldRows = queries.plan(alter.rows(), run).prepare();
+        TableDefinition after =
+                alter.after().withStorage(alter.after().storage().withId(UUID.randomUUID()));
+        schema.alterTable(alter, after, run);
+        Appender appender = new Appender(after, run.transaction());
+        var _ = oldRows.run(appender);
+        appender.endStatement();
     }
 
     long copyFrom(Command.CopyFrom copy, Run run) {

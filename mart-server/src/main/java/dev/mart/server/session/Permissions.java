@@ -85,6 +85,12 @@ final class Permissions {
                 modify.needs().forEach(need -> rights.require(need, Securable.of(modify.table())));
             case Command.Truncate truncate ->
                 truncate.tables().forEach(table -> rights.require(Privilege.TRUNCATE, Securable.of(table)));
+            case Command.AlterTable alter -> rights.requireOwner(Securable.of(alter.before()));
+            case Command.Rename rename -> {
+                rights.requireOwner(Securable.of(rename.relation()));
+                requireCreate(rename.relation().qualifiedName());
+            }
+            case Command.Skip _ -> {}
             case Command.CreateTable create -> requireCreate(create.table().qualifiedName());
             case Command.CreateTableAs create -> check(create.create());
             case Command.CreateView create -> {
@@ -139,7 +145,9 @@ final class Permissions {
     }
 
     private void requireCreate(QualifiedName name) {
-        rights.require(Privilege.CREATE, Securable.schema(name.schema()));
+        if (!QualifiedName.isTemporary(name.schema())) {
+            rights.require(Privilege.CREATE, Securable.schema(name.schema()));
+        }
     }
 
     private void requireDatabaseOwner() {

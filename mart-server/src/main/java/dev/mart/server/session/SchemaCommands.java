@@ -6,10 +6,12 @@ import dev.mart.common.access.AccessChange;
 import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.sql.Command;
+import dev.mart.server.sql.ForeignKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,6 +36,7 @@ final class SchemaCommands {
             return false;
         }
         run.transaction().createTable(create.table());
+        create.table().foreignKeys().forEach(key -> notices.notice(ForeignKeys.notice(key)));
         claim(Securable.of(create.table()), settings.role(), run);
         return true;
     }
@@ -56,6 +59,16 @@ final class SchemaCommands {
             run.transaction().createSchema(create.name());
             claim(Securable.schema(create.name()), Objects.requireNonNullElse(create.owner(), settings.role()), run);
         }
+    }
+
+    /// `after` is the command's, with new storage if the rows are to be written anew.
+    void alterTable(Command.AlterTable alter, TableDefinition after, Run run) {
+        alter.notices().forEach(notices::notice);
+        reportCascade(run.transaction().alter(alter.before(), after, alter.cascade()));
+    }
+
+    void skip(Command.Skip skip) {
+        notices.notice(skip.notice());
     }
 
     void dropRelations(Command.DropRelations drop, Run run) {

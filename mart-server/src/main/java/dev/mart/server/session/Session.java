@@ -49,7 +49,7 @@ public final class Session implements AutoCloseable {
         this.cancelKey = cancelKey;
         this.settings = settings;
         notices = new Notices(client, settings);
-        block = new TransactionBlock(sessions.database(), settings, notices);
+        block = new TransactionBlock(sessions.database(), settings, notices, processId);
         this.client = client;
         cursors = new NamedCursors(block, this::startCursor);
         commands = new CommandRunner(sessions, block, settings, client, notices, cursors);
@@ -189,7 +189,7 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         try {
-            block.abort();
+            block.close();
         } finally {
             sessions.closed(this);
         }

@@ -2,9 +2,11 @@ package dev.mart.server.session;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.cluster.Database;
+import dev.mart.server.cluster.Snapshot;
 import dev.mart.server.cluster.Transaction;
 import dev.mart.server.settings.SessionSettings;
 import java.time.Instant;
@@ -25,6 +27,7 @@ final class TransactionBlock {
     private final Database database;
     private final SessionSettings settings;
     private final Notices notices;
+    private final String temporarySchema;
     private final Set<Portal> portals = new HashSet<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private volatile TransactionStatus status = TransactionStatus.IDLE;
@@ -33,7 +36,8 @@ final class TransactionBlock {
     private boolean inScript;
     private boolean hasQueried;
 
-    TransactionBlock(Database database, SessionSettings settings, Notices notices) {
+    TransactionBlock(Database database, SessionSettings settings, Notices notices, int processId) {
+        temporarySchema = QualifiedName.temporarySchema(processId);
         this.database = database;
         this.settings = settings;
         this.notices = notices;
@@ -119,6 +123,26 @@ final class TransactionBlock {
         }
     }
 
+    void dropTemporaryTables() {
+        try (Snapshot snapshot = transaction().snapshot()) {
+            if (snapshot.catalog().schemas().contains(temporarySchema)) {
+                transaction().dropSchemas(List.of(temporarySchema), true);
+            }
+        }
+    }
+
+    /// Ends the session: its transaction rolls back, and its temporary tables go.
+    void close() {
+        abort();
+        try {
+            dropTemporaryTables();
+            end(true);
+        } catch (SqlError e) {
+            // This node no longer leads, and the next leader drops them.
+            abort();
+        }
+    }
+
     void savepoint(String name) {
         requireBlock("SAVEPOINT");
         if (savepoints.size() >= MAX_SAVEPOINTS) {
@@ -153,7 +177,7 @@ final class TransactionBlock {
         }
     }
 
-    void abort() {
+    private void abort() {
         boolean inBlock = status == TransactionStatus.IN_BLOCK || status == TransactionStatus.FAILED;
         end(false);
         status = inBlock ? TransactionStatus.FAILED : TransactionStatus.IDLE;

@@ -53,6 +53,12 @@ public final class Binder {
                 change(change, new QueryBinder(binding).under(tables));
             case SqlStatement.Truncate truncate ->
                 new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
+            case SqlStatement.AlterTable alter -> new AlterBinder(binding).alter(alter);
+            case SqlStatement.Rename rename -> new AlterBinder(binding).rename(rename);
+            case SqlStatement.CreateIndex create -> new AlterBinder(binding).createIndex(create);
+            case SqlStatement.DropIndex _ ->
+                new Command.Skip(
+                        "DROP INDEX", SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "Mart keeps no indexes, skipping"));
             case SqlStatement.Declare declare -> {
                 var _ = new QueryBinder(binding).bind(declare.query());
                 yield new Command.Declare(

@@ -56,6 +56,20 @@ public sealed interface Command {
 
     record Truncate(List<TableDefinition> tables) implements Command {}
 
+    /// Unless `rows` is null, the table must be written anew with them. They read it as it was `before`.
+    record AlterTable(
+            TableDefinition before,
+            TableDefinition after,
+            @Nullable PlanNode rows,
+            boolean cascade,
+            List<SqlError> notices)
+            implements Command {}
+
+    record Rename(String tag, Relation relation, String name) implements Command {}
+
+    /// A statement that has nothing to do, and says why.
+    record Skip(String tag, SqlError notice) implements Command {}
+
     /// `command` is a [Query], an [Insert], a [Modify] or a [CreateTableAs]. With `analyze` it is also run.
     record Explain(Command command, boolean analyze) implements Command {}
 

@@ -61,12 +61,17 @@ final class SchemaBinder {
         List<Column> columns = TableBinder.renamed(selected, create.columns());
         TableBinder.checkColumnNames(columns.stream().map(Column::name).toList());
         SearchPath path = binding.searchPath();
-        QualifiedName name = path.forCreation(create.name());
+        // A view cannot outlive what it reads.
+        boolean temporary = binding.viewSources().values().stream()
+                .anyMatch(source -> QualifiedName.isTemporary(source.name().schema()));
+        QualifiedName name = path.forCreation(temporary ? create.name().temporary() : create.name());
         Optional<Relation> old = binding.catalog().relation(name).filter(_ -> create.replace());
         old.ifPresent(relation -> checkReplacement(relation, columns));
         UUID id = old.map(Relation::id).orElseGet(UUID::randomUUID);
         return new Command.CreateView(
-                new View(id, name, create.sql(), path.schemas(), columns, binding.dependencies()), create.replace());
+                new View(
+                        id, name, create.sql(), path.schemas(), columns, binding.dependencies(), binding.viewSources()),
+                create.replace());
     }
 
     private void checkReplacement(Relation relation, List<Column> columns) {

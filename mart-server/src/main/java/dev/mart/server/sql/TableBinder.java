@@ -2,6 +2,7 @@ package dev.mart.server.sql;
 
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
@@ -21,13 +22,16 @@ import dev.mart.server.sql.syntax.SortItem;
 import dev.mart.server.sql.syntax.SqlStatement;
 import dev.mart.server.sql.syntax.TableElement;
 import dev.mart.server.sql.syntax.Term;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds CREATE TABLE.
@@ -42,13 +46,25 @@ final class TableBinder {
 
     Command create(SqlStatement.CreateTable create) {
         QualifiedName name = binding.searchPath().forCreation(create.name());
-        for (TableElement element : create.elements()) {
-            switch (element) {
-                case TableElement.Column column -> columns.add(column(column, name));
+        List<TableElement.References> foreignKeys = new ArrayList<>();
+        Deque<TableElement> elements = new ArrayDeque<>(create.elements());
+        while (!elements.isEmpty()) {
+            switch (elements.remove()) {
+                case TableElement.Column column -> {
+                    columns.add(column(column, name));
+                    column.keys().reversed().forEach(elements::addFirst);
+                }
                 case TableElement.PrimaryKey key -> setPrimaryKey(key, name);
+                case TableElement.References key -> foreignKeys.add(key);
             }
         }
-        return new Command.CreateTable(define(name, create.layout()), create.ifNotExists());
+        TableDefinition table = define(name, create.layout());
+        for (TableElement.References written : foreignKeys) {
+            ForeignKey key = new ForeignKeys(binding).bind(table, written);
+            table = table.withForeignKeys(
+                    Stream.concat(table.foreignKeys().stream(), Stream.of(key)).toList());
+        }
+        return new Command.CreateTable(table, create.ifNotExists());
     }
 
     Command createAs(SqlStatement.CreateTableAs create) {
@@ -89,7 +105,8 @@ final class TableBinder {
         return SqlError.of(SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
     }
 
-    private ColumnDefinition column(TableElement.Column written, QualifiedName table) {
+    /// Leaves the keys among its constraints to the caller.
+    ColumnDefinition column(TableElement.Column written, QualifiedName table) {
         String name = written.name().text();
         SqlType type = TypeNames.resolve(written.type());
         if (!written.type().fields().isEmpty()) {
@@ -101,8 +118,7 @@ final class TableBinder {
         Expression defaultValue = null;
         for (TableElement.Constraint constraint : written.constraints()) {
             switch (constraint) {
-                case TableElement.PrimaryKey key ->
-                    setPrimaryKey(new TableElement.PrimaryKey(List.of(written.name()), key.position()), table);
+                case TableElement.PrimaryKey _, TableElement.References _ -> {}
                 case TableElement.Collation(DottedName collation) ->
                     TypeNames.checkCollation(collation, type, collation.position());
                 case TableElement.Nullability(boolean allowed, int position) -> {

@@ -2,7 +2,6 @@ package dev.mart.server.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
@@ -183,7 +182,7 @@ final class WriteBinder {
     }
 
     /// The places of the named columns, or of all if none is named.
-    private static List<Integer> ordinals(TableDefinition table, List<Name> written) {
+    static List<Integer> ordinals(TableDefinition table, List<Name> written) {
         Set<Integer> ordinals = new LinkedHashSet<>();
         for (Name name : written) {
             if (!ordinals.add(ordinal(table, name))) {
@@ -196,15 +195,12 @@ final class WriteBinder {
     }
 
     static int ordinal(TableDefinition table, Name name) {
-        int ordinal = Iterables.indexOf(table.columns(), column -> column.name().equals(name.text()));
-        if (ordinal < 0) {
-            throw SqlError.of(
-                            SqlState.UNDEFINED_COLUMN,
-                            "column \"%s\" of relation \"%s\" does not exist",
-                            name.text(),
-                            table.name())
-                    .at(name.position());
-        }
-        return ordinal;
+        return table.ordinal(name.text())
+                .orElseThrow(() -> SqlError.of(
+                                SqlState.UNDEFINED_COLUMN,
+                                "column \"%s\" of relation \"%s\" does not exist",
+                                name.text(),
+                                table.name())
+                        .at(name.position()));
     }
 }

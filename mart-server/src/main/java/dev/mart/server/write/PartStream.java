@@ -11,6 +11,7 @@ import dev.mart.engine.segment.EncodedSegment;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import dev.mart.server.leader.Term;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
@@ -44,6 +45,10 @@ final class PartStream implements AutoCloseable {
             rows += blocks.size();
             statistics = ColumnStatistics.merge(statistics, measured);
         }
+    }
+
+    synchronized long bytes() {
+        return Arrays.stream(fragmentBytes).sum();
     }
 
     /// The size of the segments that are waiting or on their way.

@@ -98,6 +98,11 @@ final class PartWriter implements AutoCloseable {
         return stream.finish(List.of());
     }
 
+    /// The size of the segments made so far.
+    long bytes() {
+        return stream.bytes();
+    }
+
     private boolean isKeyed() {
         return !table.dimension() && !table.fragmentBy().isEmpty();
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.graph.SuccessorsFunction;
 import com.google.common.graph.Traverser;
 import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.rpc.Calls;
@@ -30,6 +31,10 @@ public final class TableLocks {
         CHANGE,
         /// For emptying or redefining the table.
         ALTER;
+
+        public static Mode toAppend(TableDefinition table) {
+            return table.primaryKey().isEmpty() ? APPEND : CHANGE;
+        }
 
         boolean conflictsWith(Mode other) {
             return this == ALTER || other == ALTER || (this == CHANGE && other == CHANGE);

@@ -7,6 +7,7 @@ import dev.mart.common.catalog.TableDefinition;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.vector.Batch;
+import dev.mart.server.catalog.Change;
 import dev.mart.server.leader.Term;
 import dev.mart.server.leader.Waiting;
 import java.time.Duration;
@@ -35,6 +36,7 @@ public final class TableWriter implements AutoCloseable {
     private final Table base;
     private final TableDefinition table;
     private final List<WrittenPart> stored;
+    private final Change.LimitDimension limit;
     private @Nullable KeyCheck keys;
     private @Nullable PartWriter open;
 
@@ -47,6 +49,7 @@ public final class TableWriter implements AutoCloseable {
         this.stored = new ArrayList<>(stored);
         term = resources.term();
         table = base.definition();
+        limit = new Change.LimitDimension(table, term.dimensionBytes());
     }
 
     public TableDefinition table() {
@@ -86,7 +89,12 @@ public final class TableWriter implements AutoCloseable {
     }
 
     void appendChecked(Batch rows) {
-        openPart().append(rows);
+        PartWriter part = openPart();
+        part.append(rows);
+        if (table.dimension()) {
+            // A load that cannot fit by itself need not run to its commit.
+            limit.check(part.bytes());
+        }
     }
 
     synchronized void delete(DeletedRows rows) {

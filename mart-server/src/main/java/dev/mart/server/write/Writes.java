@@ -115,6 +115,12 @@ public final class Writes implements AutoCloseable {
                 changes.add(
                         new Change.SettleDeletes(writer.table(), Set.copyOf(Sets.difference(targets, owned.keySet()))));
             }
+            // A dimension that is too large already can still lose rows.
+            if (writer.table().dimension()
+                    && !writer.store().stream()
+                            .allMatch(written -> written.part().holdsBitmaps())) {
+                changes.add(new Change.LimitDimension(writer.table(), term.dimensionBytes()));
+            }
         }
         cancellation.check();
         WrittenPart.commit(term, parts, changes);

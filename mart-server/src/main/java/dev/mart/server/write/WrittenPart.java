@@ -30,7 +30,7 @@ public final class WrittenPart implements AutoCloseable {
         this.replication = replication;
     }
 
-    /// Stores a part's segments again, under a new id. `newIds` has those of the parts before it.
+    /// Stores a part's segments again, under a new id. `newIds` gives those of the parts that it deletes from.
     public static WrittenPart copyOf(
             Term term, Part original, boolean dimension, UnaryOperator<UUID> newIds, SegmentReader reader)
             throws IOException {

@@ -11,11 +11,14 @@ import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Deletion;
+import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Storage;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
+import dev.mart.common.catalog.ViewSource;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
@@ -33,6 +36,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -107,7 +111,8 @@ class CatalogStoreTest {
                 "SELECT id FROM sale",
                 List.of("public"),
                 List.of(new Column("id", SqlType.BIGINT)),
-                List.of(SALE.id()));
+                List.of(SALE.id()),
+                Map.of(SALE.id(), new ViewSource(SALE.qualifiedName(), List.of(new ViewSource.Place("id", 0, true)))));
         Part part = new Part(new UUID(0, 4), 7, List.of(1, 0), List.of(ColumnStatistics.EMPTY));
         commit(
                 store,
@@ -124,7 +129,12 @@ class CatalogStoreTest {
                                 List.of(9L, 0L),
                                 List.of(),
                                 List.of(new Deletion(part.id(), 2)))),
-                new Change.SetMark(SALE, Marks.ofLabel("monday"), null, "1700000000000"));
+                new Change.SetMark(SALE, Marks.ofLabel("monday"), null, "1700000000000"),
+                new Change.Alter(
+                        SALE,
+                        SALE.withForeignKeys(List.of(new ForeignKey("parent", List.of(1), SALE.id())))
+                                .withStorage(new Storage(SALE.id(), List.of(1), Map.of(2, Value.of(7)))),
+                        false));
         ClusterState written = store.commit(state -> state.with(state.catalog()
                         .access()
                         .withVerifier("admin", "verifier")

@@ -237,6 +237,12 @@ public abstract class ParserBase extends TokenWindow {
         throw SqlError.unsupported(construct).at(position());
     }
 
+    final SqlError uniqueIndex() {
+        return SqlError.unsupported("a unique index")
+                .hint("Use a PRIMARY KEY, which is enforced.")
+                .at(position());
+    }
+
     final SqlError serverSideCopy() {
         return SqlError.unsupported("COPY with a file or a program on the server")
                 .hint("Use STDIN or STDOUT, as psql's \\copy does.")

@@ -1,10 +1,14 @@
 package dev.mart.server.sql.query;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
+import dev.mart.common.catalog.ViewSource;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.SqlType;
@@ -14,8 +18,11 @@ import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.StatementLimits;
 import dev.mart.server.system.Directory;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -33,6 +40,7 @@ public final class Binding {
     private final Set<Read> reads = new LinkedHashSet<>();
     private @Nullable Securable currentView;
     private int columnLookUps;
+    private final Set<SourceColumn> usedColumns = new HashSet<>();
     private int sessionReads;
     private int volatileCalls;
     private int sharedPlans;
@@ -65,6 +73,22 @@ public final class Binding {
     /// The tables and views that the statement itself names.
     public List<UUID> dependencies() {
         return List.copyOf(dependencies);
+    }
+
+    /// What a view of the statement's query must remember of its [#dependencies].
+    public Map<UUID, ViewSource> viewSources() {
+        return Maps.toMap(dependencies, id -> {
+            Relation relation = catalog.relation(id).orElseThrow();
+            List<ViewSource.Place> places = new ArrayList<>();
+            if (relation instanceof Table table) {
+                for (ColumnDefinition column : table.definition().columns()) {
+                    int block = table.definition().storage().block(places.size());
+                    places.add(new ViewSource.Place(
+                            column.name(), block, usedColumns.contains(new SourceColumn(id, block))));
+                }
+            }
+            return new ViewSource(relation.qualifiedName(), places);
+        });
     }
 
     /// How often a value was taken that may be another at the next execution.
@@ -128,6 +152,12 @@ public final class Binding {
 
     void countColumnLookUp() {
         columnLookUps++;
+    }
+
+    void use(Namespace.Field field) {
+        if (field.source() != null) {
+            usedColumns.add(field.source());
+        }
     }
 
     int nextSharedId() {

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
+import dev.mart.common.catalog.ViewSource;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.ComparisonOperator;
@@ -103,16 +104,23 @@ final class FromBinder {
         if (!environment.inView()) {
             environment.binding().dependOn(relation);
         }
-        PlanNode plan = switch (relation) {
-            case Table table -> Steps.scan(table.definition());
-            case View view -> environment.binding().within(view, () -> view(view));
+        Optional<ViewSource> seen = environment.path().sourceOf(relation);
+        return switch (relation) {
+            case Table table ->
+                seen.map(source -> TableSource.asSeen(name.last(), table.definition(), source))
+                        .orElseGet(() -> TableSource.current(name.last(), table.definition()));
+            case View view -> {
+                PlanNode plan = environment.binding().within(view, () -> view(view));
+                yield Source.of(
+                        plan,
+                        Namespace.of(new Namespace.Range(
+                                name.last(),
+                                environment.path().nameOf(view),
+                                false,
+                                Namespace.fieldsOf(plan.columns()),
+                                List.of())));
+            }
         };
-        List<Integer> primaryKey =
-                relation instanceof Table table ? table.definition().primaryKey() : List.of();
-        return Source.of(
-                plan,
-                Namespace.of(new Namespace.Range(
-                        name.last(), relation.qualifiedName(), false, Namespace.fieldsOf(plan.columns()), primaryKey)));
     }
 
     private PlanNode view(View view) {
@@ -183,8 +191,7 @@ final class FromBinder {
         List<String> names =
                 aliases(fields.stream().map(Namespace.Field::name).toList(), written, "table \"" + alias + "\"");
         List<Namespace.Field> renamed = IntStream.range(0, fields.size())
-                .mapToObj(i -> new Namespace.Field(
-                        names.get(i), fields.get(i).index(), fields.get(i).type()))
+                .mapToObj(i -> fields.get(i).renamed(names.get(i)))
                 .toList();
         Namespace.Range range = new Namespace.Range(alias, renamed);
         if (aliased.item() instanceof From.Table) {

@@ -119,7 +119,7 @@ final class JoinBinder {
                 .orElse(kind == Join.Kind.RIGHT ? unified.getLast() : unified.getFirst());
     }
 
-    private static Operand column(Namespace names, String name, String side) {
+    private Operand column(Namespace names, String name, String side) {
         List<Field> found = names.fields().stream()
                 .filter(field -> field.name().equals(name))
                 .toList();
@@ -137,6 +137,7 @@ final class JoinBinder {
                     name,
                     side);
         }
+        environment.binding().use(found.getFirst());
         return Operand.of(found.getFirst().reference(), 0);
     }
 }

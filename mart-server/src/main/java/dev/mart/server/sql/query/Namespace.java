@@ -22,9 +22,19 @@ import org.jspecify.annotations.Nullable;
 record Namespace(List<Range> ranges, List<Field> fields) {
     static final Namespace EMPTY = new Namespace(List.of(), List.of());
 
-    record Field(String name, int index, SqlType type) {
+    /// `source` is the column behind it, if the statement itself names that column's table.
+    record Field(
+            String name, int index, SqlType type, @Nullable SourceColumn source) {
+        Field(String name, int index, SqlType type) {
+            this(name, index, type, null);
+        }
+
         Field shifted(int offset) {
-            return new Field(name, index + offset, type);
+            return new Field(name, index + offset, type, source);
+        }
+
+        Field renamed(String alias) {
+            return new Field(alias, index, type, source);
         }
 
         ColumnRef reference() {

@@ -146,6 +146,7 @@ record Scope(
     }
 
     private Output output(Namespace.Field field, int position) {
+        binding().use(field);
         return new Output(field.name(), Operand.of(placeholders.located(field.reference(), position), position));
     }
 

@@ -7,7 +7,10 @@ import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
+import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
+import dev.mart.common.catalog.ViewSource;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.sql.SessionContext;
@@ -19,21 +22,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the tables and views that names stand for.
 ///
 /// @param schemas those in which a name without a schema is looked for, in order
-/// @param visible which relations can be found
+/// @param temporary the schema of the temporary tables, which comes before all those
+/// @param view the view whose text the names are in, if any
 /// @param usable which schemas may be looked into
-public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relation> visible, Predicate<String> usable) {
+public record SearchPath(
+        Catalog catalog,
+        List<String> schemas,
+        String temporary,
+        @Nullable View view,
+        Predicate<String> usable) {
     static final String DATABASE = Directory.DATABASE;
 
     private static final Pattern ENTRY = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
 
     static SearchPath of(Catalog catalog, SessionContext session) {
         Rights rights = catalog.access().rightsOf(session.role());
-        Predicate<String> usable =
-                schema -> !catalog.schemas().contains(schema) || rights.has(Privilege.USAGE, Securable.schema(schema));
+        String temporary = QualifiedName.temporarySchema(session.processId());
+        Predicate<String> usable = schema -> QualifiedName.isTemporary(schema)
+                ? schema.equals(temporary)
+                : !catalog.schemas().contains(schema) || rights.has(Privilege.USAGE, Securable.schema(schema));
         List<String> schemas = ENTRY.matcher(session.setting("search_path"))
                 .results()
                 .map(entry -> entry.group(1) == null
@@ -44,32 +57,70 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
                 .filter(schema -> SystemTables.SCHEMAS.contains(schema)
                         || (catalog.schemas().contains(schema) && usable.test(schema)))
                 .toList();
-        return new SearchPath(catalog, schemas, _ -> true, usable);
+        return new SearchPath(catalog, schemas, temporary, null, usable);
     }
 
-    /// A view's names keep their meaning, even if a table made later comes first on its path.
+    /// A view's names keep their meaning, even if a table is renamed or one made later comes first on its path.
     static SearchPath of(Catalog catalog, View view) {
         return new SearchPath(
-                catalog, view.searchPath(), relation -> view.dependencies().contains(relation.id()), _ -> true);
+                catalog,
+                view.searchPath(),
+                QualifiedName.isTemporary(view.qualifiedName().schema())
+                        ? view.qualifiedName().schema()
+                        : QualifiedName.TEMPORARY,
+                view,
+                _ -> true);
     }
 
     public Optional<Relation> find(DottedName name) {
         schemaOf(name).filter(usable.negate()).ifPresent(schema -> {
             throw Rights.denied(Securable.schema(schema)).at(name.position());
         });
-        List<String> candidates = schemaOf(name).map(List::of).orElse(schemas);
+        List<String> candidates = writtenSchema(name)
+                .map(List::of)
+                .orElseGet(() ->
+                        Stream.concat(Stream.of(temporary), schemas.stream()).toList());
         return candidates.stream()
-                .flatMap(schema -> catalog.relation(new QualifiedName(schema, name.last())).stream())
-                .filter(visible)
+                .flatMap(schema -> lookUp(new QualifiedName(schema, name.last())).stream())
                 .findFirst();
+    }
+
+    /// The same path with a table that is yet to be made or altered.
+    public SearchPath including(TableDefinition table) {
+        Catalog others = catalog.without(catalog.relation(table.qualifiedName()).stream()
+                .map(Relation::id)
+                .toList());
+        return new SearchPath(others.with(new Table(table, List.of())), schemas, temporary, view, usable);
+    }
+
+    /// What the relation was like when the view was made, if the names are a view's.
+    Optional<ViewSource> sourceOf(Relation relation) {
+        return Optional.ofNullable(view == null ? null : view.sources().get(relation.id()));
+    }
+
+    /// The name by which the relation is found here.
+    QualifiedName nameOf(Relation relation) {
+        return sourceOf(relation).map(ViewSource::name).orElse(relation.qualifiedName());
+    }
+
+    private Optional<Relation> lookUp(QualifiedName name) {
+        return view == null
+                ? catalog.relation(name)
+                : view.dependencies().stream()
+                        .flatMap(id -> catalog.relation(id).stream())
+                        .filter(relation -> nameOf(relation).equals(name))
+                        .findFirst();
+    }
+
+    private Optional<String> writtenSchema(DottedName name) {
+        return schemaOf(name).map(schema -> schema.equals(QualifiedName.TEMPORARY) ? temporary : schema);
     }
 
     /// Empty if the name stands for something else, or nothing.
     Optional<SystemTable<?>> findSystemTable(DottedName name) {
         return schemaOf(name).map(List::of).orElseGet(() -> Directory.withCatalog(schemas)).stream()
                 .map(schema -> new QualifiedName(schema, name.last()))
-                .takeWhile(
-                        candidate -> catalog.relation(candidate).filter(visible).isEmpty())
+                .takeWhile(candidate -> lookUp(candidate).isEmpty())
                 .<SystemTable<?>>flatMap(candidate -> SystemTables.find(candidate).stream())
                 .findFirst();
     }
@@ -89,7 +140,7 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
 
     /// The full name that CREATE gives.
     public QualifiedName forCreation(DottedName name) {
-        String schema = schemaOf(name)
+        String schema = writtenSchema(name)
                 .or(() -> schemas.stream().findFirst())
                 .orElseThrow(() -> SqlError.of(SqlState.INVALID_SCHEMA_NAME, "no schema has been selected to create in")
                         .at(name.position()));
@@ -97,7 +148,9 @@ public record SearchPath(Catalog catalog, List<String> schemas, Predicate<Relati
             throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for schema %s", schema)
                     .at(name.position());
         }
-        if (!catalog.schemas().contains(schema)) {
+        if (QualifiedName.isTemporary(schema)
+                ? !schema.equals(temporary)
+                : !catalog.schemas().contains(schema)) {
             throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
                     .at(name.position());
         }

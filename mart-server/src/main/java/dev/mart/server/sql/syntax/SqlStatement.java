@@ -49,6 +49,16 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     record Truncate(List<DottedName> tables) implements SqlStatement {}
 
+    record AlterTable(DottedName table, boolean ifExists, List<Alteration> actions) implements SqlStatement {}
+
+    /// ALTER TABLE, or ALTER VIEW if `view`, with RENAME TO.
+    record Rename(boolean view, DottedName relation, boolean ifExists, Name name) implements SqlStatement {}
+
+    /// `terms` are all that the index would be computed from.
+    record CreateIndex(DottedName table, List<Term> terms) implements SqlStatement {}
+
+    record DropIndex() implements SqlStatement {}
+
     record Explain(SqlStatement statement, List<Command.Option> options) implements SqlStatement {}
 
     /// COPY between a table and the client: into the table if `inward`.
