@@ -36,6 +36,10 @@
       <artifactId>tpch</artifactId>
       <version>1.4</version>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -55,7 +55,6 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.6</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -31,6 +31,7 @@ import picocli.CommandLine.ScopeType;
             TpchCommand.class,
             JoinsCommand.class,
             FilesCommand.class,
+ImportsCommand.class, LoadMemoryCommand.class, CommitsCommand.class,
             ClientsCommand.class,
             FaultsCommand.class
         })

@@ -30,6 +30,9 @@ public record SsbWorkload(double scale) implements Workload {
         return Ssb.schema();
     }
 
+/// The statement that creates `lineorder`.
+public String factTable() { return schema().substring(schema().indexOf("CREATE TABLE lineorder")); }
+
     @Override
     public List<String> tables() {
         return Stream.of(SsbTable.values()).map(SsbTable::sqlName).toList();
