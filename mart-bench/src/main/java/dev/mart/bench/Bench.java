@@ -2,10 +2,13 @@ package dev.mart.bench;
 
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.speed.ClientsCommand;
+import dev.mart.bench.speed.CommitsCommand;
 import dev.mart.bench.speed.DashboardCommand;
 import dev.mart.bench.speed.FilesCommand;
 import dev.mart.bench.speed.HeavyCommand;
+import dev.mart.bench.speed.ImportsCommand;
 import dev.mart.bench.speed.JoinsCommand;
+import dev.mart.bench.speed.LoadMemoryCommand;
 import dev.mart.bench.speed.RaggedCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
@@ -31,7 +34,9 @@ import picocli.CommandLine.ScopeType;
             TpchCommand.class,
             JoinsCommand.class,
             FilesCommand.class,
-ImportsCommand.class, LoadMemoryCommand.class, CommitsCommand.class,
+            ImportsCommand.class,
+            LoadMemoryCommand.class,
+            CommitsCommand.class,
             ClientsCommand.class,
             FaultsCommand.class
         })

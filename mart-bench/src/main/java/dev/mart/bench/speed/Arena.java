@@ -58,10 +58,13 @@ final class Arena {
     }
 
     /// Starts Mart, loads it unless told not to, and reports both times.
-    Server startMart(Workload workload, PrintWriter out) throws IOException, SQLException { return startMart(workload, out, Map.of()); }
+    Server startMart(Workload workload, PrintWriter out) throws IOException, SQLException {
+        return startMart(workload, out, Map.of());
+    }
 
-/// `settings` are further variables for the process.
-Server startMart(Workload workload, PrintWriter out, Map<String, String> settings) throws IOException, SQLException {
+    /// `settings` are further variables for the process.
+    Server startMart(Workload workload, PrintWriter out, Map<String, String> settings)
+            throws IOException, SQLException {
         Path data = folder(workload).resolve("mart-" + workers);
         Path loaded = data.resolve("loaded");
         boolean load = !skipLoad || !Files.exists(loaded);
@@ -70,7 +73,7 @@ Server startMart(Workload workload, PrintWriter out, Map<String, String> setting
         }
         Map<String, String> variables = new HashMap<>(Maps.filterKeys(
                 System.getenv(), Set.of("MART_MEMORY", "MART_ALIGNED_COLUMNS", "MART_JAVA_OPTS")::contains));
-variables.putAll(settings);
+        variables.putAll(settings);
         // The user's own client commands must not find this server.
         variables.put("XDG_STATE_HOME", data.toString());
         Stopwatch time = Stopwatch.createStarted();

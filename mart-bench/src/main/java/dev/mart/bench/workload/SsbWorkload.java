@@ -30,8 +30,10 @@ public record SsbWorkload(double scale) implements Workload {
         return Ssb.schema();
     }
 
-/// The statement that creates `lineorder`.
-public String factTable() { return schema().substring(schema().indexOf("CREATE TABLE lineorder")); }
+    /// The statement that creates `lineorder`.
+    public String factTable() {
+        return schema().substring(schema().indexOf("CREATE TABLE lineorder"));
+    }
 
     @Override
     public List<String> tables() {
