@@ -1,13 +1,16 @@
 package dev.mart.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import dev.mart.cli.harness.MartProcess;
 import dev.mart.cli.harness.Programs;
 import dev.mart.cli.testing.Packaged;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -51,6 +54,20 @@ class CommandsIT {
         assertThat(run(0, "demo", "--scale", 0.01))
                 .contains("lineorder", "profit", "ARGENTINA", "map-side")
                 .doesNotContain("WARN ", "ERROR");
+    }
+
+    @Test
+    void demoServesTheConsoleFromThePackageUntilStopped() throws IOException {
+        try (MartProcess demo = mart("demo", "--scale", 0.01, "--serve")) {
+            demo.awaitReady();
+            URI console = URI.create("http://127.0.0.1:" + demo.httpPort() + "/");
+            assertThat(Resources.toString(console.toURL(), UTF_8)).contains("<title>Mart</title>");
+            assertThat(Resources.toByteArray(
+                            console.resolve("lib/lit-html/lit-html.js").toURL()))
+                    .isNotEmpty();
+            demo.terminate();
+            assertThat(demo.output()).contains("sign in as admin", "Stopped.");
+        }
     }
 
     @Test

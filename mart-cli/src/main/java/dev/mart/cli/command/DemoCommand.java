@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import com.google.common.base.Stopwatch;
+import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.mart.cli.client.Endpoint;
@@ -14,6 +15,7 @@ import dev.mart.cli.local.LocalCluster;
 import dev.mart.cli.ssb.Ssb;
 import dev.mart.cli.ssb.SsbTable;
 import dev.mart.node.NodeMemory;
+import dev.mart.server.NamingNode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -45,6 +47,9 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--scale", paramLabel = "N", description = "Scale 1 has six million fact rows. Default: 0.2.")
     double scale = 0.2;
 
+    @Option(names = "--serve", description = "Leave the sample running, and print the web console's address.")
+    boolean serve;
+
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
         checkArgument(scale > 0, "--scale must be above zero");
@@ -53,20 +58,37 @@ public final class DemoCommand implements Callable<Integer> {
         Path data = Files.createTempDirectory("mart-demo");
         String password = UUID.randomUUID().toString();
         out().printf("Starting ZooKeeper, a naming node and %d workers...%n", WORKERS);
-        try (LocalCluster cluster = LocalCluster.start(
-                        LocalCluster.Options.onFreePorts(data, WORKERS, REPLICAS, password, NodeMemory.ofHeap()));
-                Connection connection =
-                        Endpoint.localMart(cluster.naming().sqlPort(), password).connect()) {
+        try (Closer resources = Closer.create()) {
+            resources.register(() -> MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE));
+            LocalCluster cluster = LocalCluster.start(
+                    LocalCluster.Options.onFreePorts(data, WORKERS, REPLICAS, password, NodeMemory.ofHeap()));
+            resources.register(cluster::close);
+            demonstrate(Endpoint.localMart(cluster.naming().sqlPort(), password));
+            if (serve) {
+                ServerCommand.serveUntilStopped(resources, invitation(cluster.naming(), password), out());
+            }
+        }
+        out().printf("%nTo keep data of your own, run \"mart start\", then \"mart sql\" or any PostgreSQL client.%n");
+        return 0;
+    }
+
+    private void demonstrate(Endpoint endpoint) throws SQLException, IOException {
+        try (Connection connection = endpoint.connect()) {
             load(connection);
             for (String name : QUERIES) {
                 show(connection, requireNonNull(Ssb.queries().get(name)));
             }
             explain(connection, requireNonNull(Ssb.queries().get(QUERIES.getLast())));
-        } finally {
-            MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        out().printf("%nTo keep data of your own, run \"mart start\", then \"mart sql\" or any PostgreSQL client.%n");
-        return 0;
+    }
+
+    private static String invitation(NamingNode naming, String password) {
+        return """
+
+            Mart is ready: postgresql://admin@127.0.0.1:%d/mart, http://127.0.0.1:%d
+            Open the second address for the console, and sign in as admin with the password %s
+            Ctrl-C stops it and deletes the data.\
+            """.formatted(naming.sqlPort(), naming.httpPort(), password);
     }
 
     private void load(Connection connection) throws SQLException, IOException {

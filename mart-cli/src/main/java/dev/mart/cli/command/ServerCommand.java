@@ -6,6 +6,7 @@ import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,20 +33,24 @@ abstract class ServerCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws IOException, InterruptedException {
         Closer resources = Closer.create();
-        String ready = start(resources);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(resources), "shutdown"));
-        spec.commandLine().getOut().println(ready);
-        Thread.currentThread().join();
+        serveUntilStopped(resources, start(resources), spec.commandLine().getOut());
         return 0;
     }
 
-    private void stop(Closer resources) {
+    /// Prints `ready` and does not return: the process ends on a signal, once `resources` are closed.
+    static void serveUntilStopped(Closer resources, String ready, PrintWriter out) throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(resources, out), "shutdown"));
+        out.println(ready);
+        Thread.currentThread().join();
+    }
+
+    private static void stop(Closer resources, PrintWriter out) {
         try {
             resources.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        spec.commandLine().getOut().println("Stopped.");
+        out.println("Stopped.");
     }
 
     final InetSocketAddress address(int port) {

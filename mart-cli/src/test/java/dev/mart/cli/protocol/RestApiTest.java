@@ -109,6 +109,21 @@ class RestApiTest {
     }
 
     @Test
+    void theConsoleIsServedUnderAPolicyAndNothingElseIs() throws Exception {
+        HttpResponse<String> page = send(request("GET", "/", ""));
+        assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+                .contains("default-src 'none'", "frame-ancestors 'none'")
+                .doesNotContain("unsafe");
+        String tag = page.headers().firstValue("ETag").orElseThrow();
+        assertThat(send(request("GET", "/", "").header("If-None-Match", tag)).statusCode())
+                .isEqualTo(304);
+        for (String path : List.of(
+                "/console/none.js", "/console/core", "/console/..%2Fconsole/main.js", "/lib/ace-builds/editor.html")) {
+            assertThat(send(request("GET", path, "")).statusCode()).as(path).isEqualTo(404);
+        }
+    }
+
+    @Test
     void relationsAreDescribed() throws Exception {
         CLUSTER.execute("CREATE TABLE t (a int PRIMARY KEY, b date) SORT BY (b); CREATE VIEW v AS SELECT b FROM t");
         JsonNode relations = call(200, "GET", "/relations", null);
