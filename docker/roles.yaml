@@ -6,6 +6,8 @@ services:
     restart: unless-stopped
     stop_grace_period: 30s
     cap_drop: [ALL]
+    environment:
+      MART_CLUSTER_SECRET: ${MART_CLUSTER_SECRET:?run docker/up, which makes the secrets}
 
   zookeeper:
     extends: node
@@ -19,7 +21,8 @@ services:
     command: naming
     mem_limit: ${NAMING_MEMORY:-2g}
     environment:
-      MART_CLUSTER_SECRET: ${MART_CLUSTER_SECRET:?run docker/up, which makes the secrets}
+      # From inside, even a client on the host's loopback is remote. The entrypoint needs to know.
+      PUBLISH_ON: ${PUBLISH_ON:-127.0.0.1}
       MART_ADMIN_PASSWORD: ${MART_ADMIN_PASSWORD:?run docker/up, which makes the secrets}
 
   worker:
@@ -28,6 +31,5 @@ services:
     mem_limit: ${WORKER_MEMORY:-2g}
     scale: ${WORKERS:-3}
     environment:
-      MART_CLUSTER_SECRET: ${MART_CLUSTER_SECRET:?run docker/up, which makes the secrets}
       MART_PORT: 7433
       MART_JOIN: "true"

@@ -15,6 +15,10 @@
 
   <!-- It prints a stack trace for each operation while ZooKeeper is away. Mart reports that once. -->
   <logger name="org.apache.curator.framework.imps.CuratorFrameworkImpl" level="OFF"/>
+
+  <!-- These print one for each try, many times a second, while the two ends disagree about TLS. -->
+  <logger name="org.apache.zookeeper.ClientCnxnSocketNetty" level="OFF"/>
+  <logger name="org.apache.zookeeper.server.NettyServerCnxnFactory" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

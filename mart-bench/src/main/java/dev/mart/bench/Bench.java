@@ -1,6 +1,7 @@
 package dev.mart.bench;
 
 import dev.mart.bench.faults.FaultsCommand;
+import dev.mart.bench.logic.LogicCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.CommitsCommand;
 import dev.mart.bench.speed.DashboardCommand;
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             LoadMemoryCommand.class,
             CommitsCommand.class,
             ClientsCommand.class,
+            LogicCommand.class,
             FaultsCommand.class
         })
 public final class Bench {

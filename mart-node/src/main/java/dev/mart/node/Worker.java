@@ -59,7 +59,8 @@ public final class Worker implements AutoCloseable {
     private Worker(WorkerOptions options, @Nullable UUID cluster) {
         try {
             memory = options.memory();
-            network = new Network(options.secret(), options.silenceLimit());
+            network = new Network(
+                    options.secret(), options.silenceLimit(), options.tls().mode());
             folder = new DataFolder(options.data());
             closers.push(folder::close);
             fence = new Fence(folder);

@@ -3,6 +3,7 @@ package dev.mart.node;
 import com.google.common.net.HostAndPort;
 import dev.mart.common.rpc.ClusterSecret;
 import dev.mart.common.rpc.Network;
+import dev.mart.common.rpc.TlsOptions;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,7 +21,8 @@ public record WorkerOptions(
         NodeMemory memory,
         Duration silenceLimit,
         long reservedDiskBytes,
-        Optional<HostAndPort> advertise) {
+        Optional<HostAndPort> advertise,
+        TlsOptions tls) {
     public static final long DEFAULT_RESERVED_DISK_BYTES = 128 << 20;
 
     public WorkerOptions(Path data, InetSocketAddress listen, ClusterSecret secret, NodeMemory memory) {
@@ -34,10 +36,15 @@ public record WorkerOptions(
             NodeMemory memory,
             Duration silenceLimit,
             long reservedDiskBytes) {
-        this(data, listen, secret, memory, silenceLimit, reservedDiskBytes, Optional.empty());
+        this(data, listen, secret, memory, silenceLimit, reservedDiskBytes, Optional.empty(), TlsOptions.DEFAULT);
     }
 
     public WorkerOptions advertising(HostAndPort address) {
-        return new WorkerOptions(data, listen, secret, memory, silenceLimit, reservedDiskBytes, Optional.of(address));
+        return new WorkerOptions(
+                data, listen, secret, memory, silenceLimit, reservedDiskBytes, Optional.of(address), tls);
+    }
+
+    public WorkerOptions with(TlsOptions other) {
+        return new WorkerOptions(data, listen, secret, memory, silenceLimit, reservedDiskBytes, advertise, other);
     }
 }

@@ -23,14 +23,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 
 /// Calls a naming node's REST API. A refusal becomes an [IOException] with the server's own words.
 public final class AdminClient {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final HttpClient HTTP = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
     /// A worker, as far as commands need to know it.
@@ -67,12 +65,17 @@ public final class AdminClient {
         }
     }
 
+    private final HttpClient http;
     private final String root;
     private final String authorization;
 
     public AdminClient(ClientSettings settings) {
         Endpoint sql = settings.sql();
-        root = "http://" + HostAndPort.fromParts(sql.host(), settings.httpPort());
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
+        settings.authority().map(TrustedCertificates::from).ifPresent(client::sslContext);
+        http = client.build();
+        root = (settings.https() ? "https://" : "http://") + HostAndPort.fromParts(sql.host(), settings.httpPort());
         authorization =
                 "Basic " + Base64.getEncoder().encodeToString((sql.user() + ":" + sql.password()).getBytes(UTF_8));
     }
@@ -136,7 +139,7 @@ public final class AdminClient {
 
     private JsonNode send(HttpRequest.Builder request) throws IOException {
         try {
-            HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
             JsonNode body = JSON.readTree(response.body());
             if (response.statusCode() >= HttpURLConnection.HTTP_BAD_REQUEST) {
                 String problem = body.path("detail").asText(root + " answered with status " + response.statusCode());
@@ -151,6 +154,11 @@ public final class AdminClient {
         } catch (ConnectException e) {
             throw new IOException(
                     "no server answers at %s. Run \"mart start\", or set PGHOST and MART_HTTP_PORT.".formatted(root),
+                    e);
+        } catch (SSLException e) {
+            throw new IOException(
+                    "no secure connection to %s: %s\nSet PGSSLROOTCERT to a copy of the naming node's tls/authority.pem, or PGSSLMODE to disable if it has no TLS."
+                            .formatted(root, e.getMessage()),
                     e);
         } catch (JsonProcessingException e) {
             throw new IOException("the server at " + root + " is not a Mart naming node", e);

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
+import dev.mart.common.rpc.TlsOptions;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
@@ -16,11 +17,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /// Where client commands connect, and as whom: what the environment says, completed from a running `mart start`.
-public record ClientSettings(Endpoint sql, int httpPort) {
+///
+/// @param authority the certificates to trust for `https`, in place of the system's
+public record ClientSettings(Endpoint sql, int httpPort, boolean https, Optional<Path> authority) {
     public static final int DEFAULT_SQL_PORT = 5433;
     public static final int DEFAULT_HTTP_PORT = 8433;
 
     private static final Set<String> THIS_MACHINE = Set.of("127.0.0.1", "localhost", "::1");
+
+    public ClientSettings(Endpoint sql, int httpPort) {
+        this(sql, httpPort, false, Optional.empty());
+    }
 
     public static ClientSettings from(Map<String, String> variables) throws IOException {
         Map<String, String> environment = Maps.filterValues(variables, value -> !Strings.isNullOrEmpty(value));
@@ -32,16 +39,28 @@ public record ClientSettings(Endpoint sql, int httpPort) {
                         host.isEmpty() || host.get().equals(server.host()) || THIS_MACHINE.contains(host.get()))
                 .filter(server -> port.isEmpty() || port.get() == server.sqlPort())
                 .findFirst();
+        String address = local.map(LocalServer::host).or(() -> host).orElse("127.0.0.1");
+        Optional<Path> authority = Optional.ofNullable(environment.get("PGSSLROOTCERT"))
+                .map(Path::of)
+                .or(() -> local.flatMap(LocalServer::authority));
+        boolean https = switch (environment.getOrDefault("PGSSLMODE", "prefer")) {
+            case "disable" -> false;
+            case "allow", "prefer" ->
+                authority.isPresent() || (local.isEmpty() && TlsOptions.Mode.AUTO.covers(address));
+            default -> true;
+        };
         return new ClientSettings(
                 new Endpoint(
-                        local.map(LocalServer::host).or(() -> host).orElse("127.0.0.1"),
+                        address,
                         port.or(() -> local.map(LocalServer::sqlPort)).orElse(DEFAULT_SQL_PORT),
                         environment.getOrDefault("PGDATABASE", "mart"),
                         environment.getOrDefault("PGUSER", "admin"),
                         password(environment, local)),
                 port(environment, "MART_HTTP_PORT")
                         .or(() -> local.map(LocalServer::httpPort))
-                        .orElse(DEFAULT_HTTP_PORT));
+                        .orElse(DEFAULT_HTTP_PORT),
+                https,
+                authority);
     }
 
     /// Where this user's commands keep what they remember.

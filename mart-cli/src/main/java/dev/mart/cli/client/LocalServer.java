@@ -23,7 +23,8 @@ import org.slf4j.LoggerFactory;
 /// find it with no set-up.
 ///
 /// @param passwordFile where the administrator's password is, if the server made one up
-public record LocalServer(String host, int sqlPort, int httpPort, Path passwordFile) {
+/// @param authority the certificate to trust, if the server must be called over TLS
+public record LocalServer(String host, int sqlPort, int httpPort, Path passwordFile, Optional<Path> authority) {
     private static final Logger LOG = LoggerFactory.getLogger(LocalServer.class);
 
     /// Leaves the note; closing the result takes it away. A server runs on without a note that it cannot write.
@@ -34,6 +35,7 @@ public record LocalServer(String host, int sqlPort, int httpPort, Path passwordF
         note.setProperty("sqlPort", Integer.toString(sqlPort));
         note.setProperty("httpPort", Integer.toString(httpPort));
         note.setProperty("passwordFile", passwordFile.toAbsolutePath().toString());
+        authority.ifPresent(path -> note.setProperty("authority", path.toString()));
         Path file = folder(environment).resolve(sqlPort + ".properties");
         try {
             Files.createDirectories(folder(environment));
@@ -71,7 +73,8 @@ public record LocalServer(String host, int sqlPort, int httpPort, Path passwordF
                         note.getProperty("host", ""),
                         Integer.parseInt(note.getProperty("sqlPort", "0")),
                         Integer.parseInt(note.getProperty("httpPort", "0")),
-                        Path.of(note.getProperty("passwordFile", ""))));
+                        Path.of(note.getProperty("passwordFile", "")),
+                        Optional.ofNullable(note.getProperty("authority")).map(Path::of)));
     }
 
     private static Path folder(Map<String, String> environment) {

@@ -40,11 +40,14 @@ public final class NamingCommand extends ServerCommand {
     @Mixin
     ImportFlags imports = new ImportFlags();
 
+    @Mixin
+    ClientTlsFlags clientTls = new ClientTlsFlags();
+
     @Override
     String start(Closer resources) throws IOException {
         NamingNode naming = NamingNode.start(new NamingOptions(
                 new DatabaseOptions(
-                        node.options(address(port)),
+                        node.options(address(port)).with(clientTls.options(tls)),
                         node.zooKeeper,
                         replicas,
                         DatabaseOptions.DEFAULT_CATCH_UP_INTERVAL,
@@ -54,7 +57,8 @@ public final class NamingCommand extends ServerCommand {
                 Secrets.adminPassword().orElse(null),
                 imports.folders()));
         resources.register(naming::close);
-        return "The naming node is ready: postgresql://admin@%s/mart, http://%s"
-                .formatted(display(naming.sqlPort()), display(naming.httpPort()));
+        return "The naming node is ready: postgresql://admin@%s/mart, %s://%s"
+                .formatted(
+                        display(naming.sqlPort()), naming.offersTls() ? "https" : "http", display(naming.httpPort()));
     }
 }

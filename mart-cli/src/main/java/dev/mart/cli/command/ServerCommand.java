@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.io.Closer;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import dev.mart.common.rpc.TlsOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -26,6 +27,13 @@ abstract class ServerCommand implements Callable<Integer> {
             order = 100,
             description = "The address to bind. Default: 127.0.0.1.")
     InetAddress listen = InetAddresses.forString("127.0.0.1");
+
+    @Option(
+            names = "--tls",
+            paramLabel = "auto|always|off",
+            order = 110,
+            description = "When to encrypt; the same on every process. Default: auto, which is all but loopback.")
+    TlsOptions.Mode tls = TlsOptions.Mode.AUTO;
 
     /// Starts the server, hands it to `resources` and returns, once it is ready, the line that says so.
     abstract String start(Closer resources) throws IOException, InterruptedException;

@@ -48,6 +48,9 @@ public final class StartCommand extends ServerCommand {
     @Mixin
     ImportFlags imports = new ImportFlags();
 
+    @Mixin
+    ClientTlsFlags clientTls = new ClientTlsFlags();
+
     @Override
     String start(Closer resources) throws IOException, InterruptedException {
         ScanWarmUp.start();
@@ -61,16 +64,19 @@ public final class StartCommand extends ServerCommand {
                 address(zooKeeperPort),
                 Secrets.adminPassword().orElse(null),
                 Secrets.clusterSecret().orElse(null),
+                clientTls.options(tls),
                 memory.ofHeap(),
                 imports.folders()));
         resources.register(cluster::close);
         NamingNode naming = cluster.naming();
         String host = listen.isAnyLocalAddress() ? "127.0.0.1" : InetAddresses.toAddrString(listen);
-        resources.register(new LocalServer(host, naming.sqlPort(), naming.httpPort(), cluster.passwordFile())
+        resources.register(new LocalServer(
+                        host, naming.sqlPort(), naming.httpPort(), cluster.passwordFile(), cluster.authorityFile())
                 .announce(System.getenv()));
-        return "Mart is ready: postgresql://admin@%s/mart, http://%s, %d %s, data in %s"
+        return "Mart is ready: postgresql://admin@%s/mart, %s://%s, %d %s, data in %s"
                 .formatted(
                         display(naming.sqlPort()),
+                        naming.offersTls() ? "https" : "http",
                         display(naming.httpPort()),
                         workerCount,
                         workerCount == 1 ? "worker" : "workers",

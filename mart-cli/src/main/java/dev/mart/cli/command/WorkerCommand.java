@@ -1,6 +1,7 @@
 package dev.mart.cli.command;
 
 import com.google.common.io.Closer;
+import dev.mart.common.rpc.TlsOptions;
 import dev.mart.engine.scan.ScanWarmUp;
 import dev.mart.node.Worker;
 import dev.mart.server.cluster.WorkerNode;
@@ -27,7 +28,8 @@ public final class WorkerCommand extends ServerCommand {
     @Override
     String start(Closer resources) {
         ScanWarmUp.start();
-        WorkerNode started = WorkerNode.start(node.options(address(port)), node.zooKeeper, join);
+        WorkerNode started =
+                WorkerNode.start(node.options(address(port)).with(TlsOptions.of(tls)), node.zooKeeper, join);
         resources.register(started::close);
         Worker worker = started.worker();
         return "Worker %s is ready at %s".formatted(worker.id(), display(worker.port()));

@@ -30,7 +30,8 @@ public final class ZooKeeperCommand extends ServerCommand {
 
     @Override
     String start(Closer resources) {
-        EmbeddedZooKeeper server = EmbeddedZooKeeper.start(new ZooKeeperOptions(data, address(port), id, ensemble));
+        EmbeddedZooKeeper server = EmbeddedZooKeeper.start(
+                new ZooKeeperOptions(data, address(port), id, ensemble, tls, Secrets.clusterSecret()));
         resources.register(server::close);
         return "ZooKeeper is ready at " + display(server.port());
     }

@@ -76,7 +76,7 @@ public final class MartProcess implements AutoCloseable {
     }
 
     public int httpPort() {
-        return portAfter("http://");
+        return portAfter("https?://");
     }
 
     private int portAfter(String scheme) {

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import dev.mart.common.rpc.ClusterSecret;
+import dev.mart.common.rpc.TlsOptions;
 import dev.mart.node.NodeMemory;
 import dev.mart.node.Worker;
 import dev.mart.node.WorkerOptions;
@@ -15,6 +16,7 @@ import dev.mart.server.NamingNode;
 import dev.mart.server.NamingOptions;
 import dev.mart.server.auth.AdminPassword;
 import dev.mart.server.auth.PrivateFile;
+import dev.mart.server.auth.TlsFiles;
 import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.EmbeddedZooKeeper;
 import dev.mart.server.cluster.WorkerNode;
@@ -29,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutionException;
@@ -59,6 +62,7 @@ public final class LocalCluster implements AutoCloseable {
             InetSocketAddress zooKeeper,
             @Nullable String adminPassword,
             @Nullable ClusterSecret secret,
+            TlsOptions tls,
             NodeMemory memory,
             ImportFolders imports) {
         public Options {
@@ -79,6 +83,7 @@ public final class LocalCluster implements AutoCloseable {
                     free,
                     adminPassword,
                     null,
+                    TlsOptions.DEFAULT,
                     memory,
                     new ImportFolders(data.resolve("import"), data.resolve("drivers")));
         }
@@ -147,7 +152,8 @@ public final class LocalCluster implements AutoCloseable {
 
     private void startNodes() throws IOException, InterruptedException {
         zooKeeper = EmbeddedZooKeeper.start(
-                ZooKeeperOptions.standalone(options.data().resolve("zookeeper"), options.zooKeeper()));
+                ZooKeeperOptions.standalone(options.data().resolve("zookeeper"), options.zooKeeper())
+                        .securedBy(options.tls().mode(), secret));
         List<Callable<?>> starts = new ArrayList<>();
         starts.add(() -> startNaming());
         IntStream.range(0, options.workers()).forEach(worker -> starts.add(() -> startWorker(worker)));
@@ -220,7 +226,7 @@ public final class LocalCluster implements AutoCloseable {
 
     /// The options of a node of this cluster whose data is in `folder`.
     public WorkerOptions nodeOptions(Path folder) {
-        return new WorkerOptions(folder, freePort(), secret, options.memory());
+        return new WorkerOptions(folder, freePort(), secret, options.memory()).with(options.tls());
     }
 
     private InetSocketAddress freePort() {
@@ -265,5 +271,16 @@ public final class LocalCluster implements AutoCloseable {
             stopNaming();
             List.copyOf(workers.keySet()).parallelStream().forEach(this::stopWorker);
         }
+    }
+
+    /// The certificate by which an HTTP client on this machine knows the naming node, if that must be called over TLS.
+    public Optional<Path> authorityFile() {
+        InetAddress listen = options.http().getAddress();
+        return options.tls().mode().covers(listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen)
+                ? options.tls()
+                        .certificate()
+                        .map(Path::toAbsolutePath)
+                        .or(() -> Optional.of(TlsFiles.in(namingFolder()).authority()))
+                : Optional.empty();
     }
 }

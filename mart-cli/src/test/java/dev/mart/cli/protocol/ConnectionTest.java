@@ -201,6 +201,24 @@ class ConnectionTest {
     }
 
     @Test
+    void aSessionThatIdlesOutsideATransactionIsEndedIfAskedFor() throws IOException {
+        try (RawClient client = RawClient.signedIn(server)) {
+            client.ask(query("SET idle_session_timeout = '10ms'"));
+            assertThat(client.readUntilReady())
+                    .containsExactly("E FATAL 57P05 terminating connection due to idle-session timeout", CLOSED);
+        }
+    }
+
+    @Test
+    void aClientThatStopsReadingLosesItsSession() throws IOException {
+        try (RawClient client = RawClient.signedIn(server)) {
+            client.ask(query("SET client_write_timeout = '100ms'"));
+            client.send(query("SELECT repeat('x', 1000) FROM generate_series(1, 900000000000)"));
+            await().until(() -> CLUSTER.nodes().naming().sessions().count() == 0);
+        }
+    }
+
+    @Test
     void shuttingDownEndsSessionsAndRollsThemBack() throws IOException {
         try (RawClient idle = RawClient.signedIn(server);
                 RawClient busy = RawClient.signedIn(server)) {

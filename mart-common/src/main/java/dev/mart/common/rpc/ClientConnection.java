@@ -1,6 +1,7 @@
 package dev.mart.common.rpc;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -12,6 +13,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,9 @@ final class ClientConnection extends Connection {
         Thread.ofPlatform().daemon().name("mart-connect").start(() -> {
             try {
                 var address = new InetSocketAddress(InetAddress.getByName(host), port);
+                if (network.tlsMode.covers(address.getAddress())) {
+                    network.tls.get().secureClient(channel);
+                }
                 var _ = channel.connect(address).addListener(connected -> {
                     if (!connected.isSuccess()) {
                         connection.abandon(connected.cause());
@@ -143,7 +148,7 @@ final class ClientConnection extends Connection {
 
     @Override
     void onClosed(@Nullable Throwable fault) {
-        Throwable cause = fault == null ? null : Throwables.getRootCause(fault);
+        Throwable cause = fault == null ? null : causeOf(fault);
         String reason = cause == null || cause.getMessage() == null ? "the connection closed" : cause.getMessage();
         SqlError refusal =
                 cause instanceof SqlError error && error.state() == SqlState.INVALID_AUTHORIZATION_SPECIFICATION
@@ -158,5 +163,12 @@ final class ClientConnection extends Connection {
         closedBy = failure;
         peerId.completeExceptionally(failure.toError());
         pending.values().forEach(reply -> reply.completeExceptionally(failure.toError()));
+    }
+
+    /// A certificate that the cluster's authority did not sign comes from another secret.
+    private static Throwable causeOf(Throwable fault) {
+        return Iterables.any(Throwables.getCausalChain(fault), CertificateException.class::isInstance)
+                ? Handshake.wrongSecret()
+                : Throwables.getRootCause(fault);
     }
 }

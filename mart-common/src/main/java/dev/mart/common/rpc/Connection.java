@@ -28,7 +28,7 @@ abstract sealed class Connection extends SimpleChannelInboundHandler<Frame> perm
     Connection(Network network, Channel channel) {
         this.network = network;
         this.channel = channel;
-        handshake = new Handshake(network.secret);
+        handshake = new Handshake(network.secret, () -> NodeTls.binding(channel));
     }
 
     /// Takes a frame of the handshake, and calls [#trust] after the last.

@@ -10,20 +10,24 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// How both ends of one connection prove the cluster secret without sending it. The server sends a challenge, the
-/// client a proof over both sides' nonces, and only then the server its id and its own proof.
+/// client a proof over both sides' nonces, and only then the server its id and its own proof. Both proofs cover the
+/// TLS session, if there is one, so neither is of use on another connection.
 final class Handshake {
     private static final byte[] PROTOCOL = "mart-rpc-1".getBytes(UTF_8);
     private static final int NONCE_BYTES = 24;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final ClusterSecret secret;
+    private final Supplier<byte[]> binding;
     private final byte[] ownNonce = new byte[NONCE_BYTES];
     private byte @Nullable [] serverNonce;
 
-    Handshake(ClusterSecret secret) {
+    Handshake(ClusterSecret secret, Supplier<byte[]> binding) {
+        this.binding = binding;
         this.secret = secret;
         RANDOM.nextBytes(ownNonce);
     }
@@ -40,15 +44,16 @@ final class Handshake {
             throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "it runs another version of Mart");
         }
         serverNonce = pieces.get(1);
-        return Frame.of(Frame.Kind.PROOF, ownNonce, secret.derive("rpc client", serverNonce, ownNonce));
+        return Frame.of(Frame.Kind.PROOF, ownNonce, secret.derive("rpc client", binding.get(), serverNonce, ownNonce));
     }
 
     /// The server's second step, which fails unless the client has the secret.
     Frame welcome(Frame proof, UUID server) {
         List<byte[]> pieces = piecesOf(proof, Frame.Kind.PROOF);
-        verify(pieces.get(1), secret.derive("rpc client", ownNonce, pieces.get(0)));
+        verify(pieces.get(1), secret.derive("rpc client", binding.get(), ownNonce, pieces.get(0)));
         byte[] id = server.toString().getBytes(UTF_8);
-        return Frame.of(Frame.Kind.WELCOME, id, secret.derive("rpc server", ownNonce, pieces.get(0), id));
+        return Frame.of(
+                Frame.Kind.WELCOME, id, secret.derive("rpc server", binding.get(), ownNonce, pieces.get(0), id));
     }
 
     /// Whether the client has taken its first step.
@@ -62,7 +67,9 @@ final class Handshake {
             throw wrongSecret();
         }
         List<byte[]> pieces = piecesOf(welcome, Frame.Kind.WELCOME);
-        verify(pieces.get(1), secret.derive("rpc server", requireNonNull(serverNonce), ownNonce, pieces.get(0)));
+        verify(
+                pieces.get(1),
+                secret.derive("rpc server", binding.get(), requireNonNull(serverNonce), ownNonce, pieces.get(0)));
         return UUID.fromString(new String(pieces.get(0), UTF_8));
     }
 
@@ -79,7 +86,7 @@ final class Handshake {
         }
     }
 
-    private static SqlError wrongSecret() {
+    static SqlError wrongSecret() {
         return SqlError.of(SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "it has a different cluster secret")
                 .hint("Give every node the same MART_CLUSTER_SECRET.");
     }

@@ -30,6 +30,9 @@ public final class RpcServer implements AutoCloseable {
 
     /// Port 0 in `listen` picks a free one. `id` is who clients are told that they have reached.
     public RpcServer(Network network, InetSocketAddress listen, UUID id, Handler handler) {
+        if (network.tlsMode.covers(listen.getAddress())) {
+            var _ = network.tls.get();
+        }
         ChannelFuture bound = new ServerBootstrap()
                 .group(Network.EVENT_LOOPS)
                 .channel(NioServerSocketChannel.class)
@@ -39,6 +42,9 @@ public final class RpcServer implements AutoCloseable {
                     @Override
                     protected void initChannel(Channel channel) {
                         channels.add(channel);
+                        if (network.tlsMode.covers(((InetSocketAddress) channel.remoteAddress()).getAddress())) {
+                            network.tls.get().secureServer(channel);
+                        }
                         new ServerConnection(network, channel, id, handler).install();
                     }
                 })

@@ -100,11 +100,48 @@ class RpcTest {
     }
 
     @Test
+    void overTlsOnlyAHolderOfTheSecretWhoEncryptsIsAnswered() throws Exception {
+        try (RpcServer secure = listen(encrypting(SECRET), 0);
+                RpcClient member = new RpcClient(encrypting(new ClusterSecret("right")));
+                RpcClient stranger = new RpcClient(encrypting(new ClusterSecret("wrong")));
+                RpcClient plain = new RpcClient(new Network(SECRET, SHORT_SILENCE))) {
+            Peer there = new Peer(id, HOST, secure.port());
+            assertThat(failureOf(stranger.call(there, new Request.GetStatus())))
+                    .hasMessageEndingWith("it has a different cluster secret");
+            assertThat(failureOf(plain.call(there, new Request.GetStatus())).state())
+                    .isEqualTo(SqlState.CONNECTION_FAILURE);
+            assertThat(calls).isEmpty();
+
+            var reply = member.call(there, new Request.ShareMatches(id, 1, new byte[1 << 20]));
+            calls.take().answer().complete(new Reply.Matches(new byte[] {7}));
+            assertThat(reply.get().bitmap()).containsExactly(7);
+        }
+    }
+
+    @Test
+    void aProofHoldsOnlyForItsOwnTlsSession() {
+        Handshake answering = new Handshake(SECRET, () -> new byte[] {1});
+        Frame relayed = new Handshake(SECRET, () -> new byte[] {2}).prove(answering.challenge());
+        assertThatThrownBy(() -> answering.welcome(relayed, id)).hasMessageContaining("different cluster secret");
+    }
+
+    @Test
+    void byDefaultAllButLoopbackIsEncrypted() {
+        assertThat(List.of("10.0.0.1", "0.0.0.0", "2001:db8::1", "zookeeper"))
+                .allMatch(TlsOptions.DEFAULT.mode()::covers);
+        assertThat(List.of("127.0.0.1", "::1", "localhost")).noneMatch(TlsOptions.DEFAULT.mode()::covers);
+    }
+
+    private static Network encrypting(ClusterSecret secret) {
+        return new Network(secret, Network.DEFAULT_SILENCE_LIMIT, TlsOptions.Mode.ALWAYS);
+    }
+
+    @Test
     void aServerThatCannotProveTheSecretIsSentNoRequest() throws IOException {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var reply = client.call(new Peer(id, HOST, listener.getLocalPort()), new Request.GetStatus());
             try (Socket socket = listener.accept()) {
-                write(socket, new Handshake(SECRET).challenge());
+                write(socket, new Handshake(SECRET, () -> new byte[0]).challenge());
                 assertThat(read(socket).kind()).isEqualTo(Frame.Kind.PROOF);
                 write(socket, Frame.of(Frame.Kind.WELCOME, id.toString().getBytes(UTF_8), new byte[32]));
 
@@ -118,7 +155,7 @@ class RpcTest {
     void aProofIsGoodForOnlyOneConnection() throws IOException {
         try (Socket first = connect();
                 Socket second = connect()) {
-            Frame proof = new Handshake(SECRET).prove(read(first));
+            Frame proof = new Handshake(SECRET, () -> new byte[0]).prove(read(first));
             assertThat(read(second).kind()).isEqualTo(Frame.Kind.CHALLENGE);
             write(first, proof);
             write(second, proof);
@@ -149,7 +186,7 @@ class RpcTest {
     @Test
     void aMalformedRequestAfterTheHandshakeClosesTheConnection() throws IOException {
         try (Socket socket = connect()) {
-            write(socket, new Handshake(SECRET).prove(read(socket)));
+            write(socket, new Handshake(SECRET, () -> new byte[0]).prove(read(socket)));
             write(socket, new Frame(Frame.Kind.REQUEST, 1, List.of(new byte[] {1, 2, 3})));
             assertThat(socket.getInputStream().readAllBytes()).hasSizeLessThan(Frame.MAX_HANDSHAKE_BYTES);
         }

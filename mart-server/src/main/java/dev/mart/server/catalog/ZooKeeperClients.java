@@ -6,6 +6,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.rpc.ClusterSecret;
+import dev.mart.node.WorkerOptions;
+import dev.mart.server.auth.TlsFiles;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,8 +17,11 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
 import org.apache.curator.framework.state.SessionConnectionStateErrorPolicy;
 import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.ClientCnxnSocketNetty;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.data.ACL;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,12 +40,35 @@ public final class ZooKeeperClients {
 
     private ZooKeeperClients() {}
 
+    /// Connects without TLS.
+    public static CuratorFramework connect(String servers, ClusterSecret secret) {
+        return connect(servers, secret, new ZKClientConfig());
+    }
+
+    /// Connects as a node does: with TLS if its options call for that, unless ZooKeeper's own system property says
+    /// whether to, as for a ZooKeeper that has certificates from elsewhere.
+    public static CuratorFramework connect(String servers, WorkerOptions node) {
+        ZKClientConfig config = new ZKClientConfig();
+        if (System.getProperty(ZKClientConfig.SECURE_CLIENT) == null
+                && new ConnectStringParser(servers)
+                        .getServerAddresses().stream()
+                                .anyMatch(server -> node.tls().mode().covers(server.getHostString()))) {
+            config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
+            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
+            TlsFiles.write(node.data(), node.secret().certificate())
+                    .zooKeeperSettings("zookeeper.ssl.")
+                    .forEach(config::setProperty);
+        }
+        return connect(servers, node.secret(), config);
+    }
+
     /// Waits for as long as ZooKeeper takes to appear. The client never repeats an operation by itself, since a
     /// repeated commit could take place twice.
-    public static CuratorFramework connect(String servers, ClusterSecret secret) {
+    private static CuratorFramework connect(String servers, ClusterSecret secret, ZKClientConfig config) {
         String credentials = "mart:" + HexFormat.of().formatHex(secret.derive("zookeeper"));
         CuratorFramework client = CuratorFrameworkFactory.builder()
                 .connectString(servers)
+                .zkClientConfig(config)
                 .ensembleTracker(false)
                 .sessionTimeoutMs((int) SESSION_TIMEOUT.toMillis())
                 .connectionTimeoutMs((int) CONNECTION_TIMEOUT.toMillis())
@@ -54,7 +82,12 @@ public final class ZooKeeperClients {
         client.start();
         try {
             while (!client.blockUntilConnected((int) CONNECTION_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-                LOG.info("Waiting for ZooKeeper at {}", servers);
+                LOG.info(
+                        "Waiting for ZooKeeper at {}, which must be running {}",
+                        servers,
+                        config.getBoolean(ZKClientConfig.SECURE_CLIENT)
+                                ? "with TLS and the same cluster secret"
+                                : "without TLS");
             }
             return client;
         } catch (InterruptedException e) {

@@ -22,7 +22,7 @@ record ClusterNode(Worker worker, Peer self, CuratorFramework zooKeeper) impleme
         Worker worker = Worker.start(options);
         CuratorFramework zooKeeper = null;
         try {
-            zooKeeper = ZooKeeperClients.connect(zooKeeperServers, options.secret());
+            zooKeeper = ZooKeeperClients.connect(zooKeeperServers, options);
             UUID cluster = worker.status().cluster();
             Optional<UUID> found = StateReader.identity(zooKeeper).map(ClusterIdentity::id);
             if (cluster != null && !found.equals(Optional.of(cluster))) {

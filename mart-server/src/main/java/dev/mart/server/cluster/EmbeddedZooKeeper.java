@@ -1,10 +1,13 @@
 package dev.mart.server.cluster;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.node.store.FolderLock;
+import dev.mart.server.auth.TlsFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
+import org.apache.zookeeper.server.NettyServerCnxnFactory;
 import org.apache.zookeeper.server.embedded.ExitHandler;
 import org.apache.zookeeper.server.embedded.ZooKeeperServerEmbedded;
 
@@ -31,20 +35,33 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
 
     /// Returns once the server listens. A member of an ensemble serves only when it has found a majority.
     public static EmbeddedZooKeeper start(ZooKeeperOptions options) {
+        checkArgument(
+                options.secret().isPresent() || !(options.encryptsForClients() || options.encryptsForMembers()),
+                "ZooKeeper needs the nodes' MART_CLUSTER_SECRET to encrypt its traffic. Set it, or give every process"
+                        + " --tls off.");
         FolderLock lock = FolderLock.acquire(options.data());
         try {
             // ZooKeeper only logs that its port is taken, and then lets the whole timeout pass.
-            new ServerSocket(options.listen().getPort(), 1, options.listen().getAddress()).close();
+            int port;
+            try (ServerSocket probe = new ServerSocket(
+                    options.listen().getPort(), 1, options.listen().getAddress())) {
+                port = probe.getLocalPort();
+            }
             ZooKeeperServerEmbedded server = ZooKeeperServerEmbedded.builder()
                     .baseDir(options.data())
-                    .configuration(configure(options))
+                    .configuration(configure(options, port))
                     .exitHandler(ExitHandler.LOG_ONLY)
                     .build();
             server.start(START_TIMEOUT.toMillis());
-            String bound = server.getConnectionString();
-            int port = Integer.parseInt(bound.substring(bound.lastIndexOf(':') + 1));
+            if (!options.encryptsForClients()) {
+                String bound = server.getConnectionString();
+                port = Integer.parseInt(bound.substring(bound.lastIndexOf(':') + 1));
+            }
             InetAddress listen = options.listen().getAddress();
-            InetAddress host = listen.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : listen;
+            // A loopback address would tell a client to do without TLS.
+            InetAddress host = listen.isAnyLocalAddress() && !options.encryptsForClients()
+                    ? InetAddress.getLoopbackAddress()
+                    : listen;
             return new EmbeddedZooKeeper(lock, server, HostAndPort.fromParts(host.getHostAddress(), port));
         } catch (Exception e) {
             lock.close();
@@ -58,12 +75,25 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
         }
     }
 
-    private static Properties configure(ZooKeeperOptions options) throws IOException {
+    /// `freePort` serves for TLS, for which ZooKeeper cannot pick one.
+    private static Properties configure(ZooKeeperOptions options, int freePort) throws IOException {
         Path state = Files.createDirectories(options.data().toAbsolutePath().resolve("state"));
         Properties config = new Properties();
         config.setProperty("dataDir", state.toString());
-        config.setProperty("clientPortAddress", options.listen().getAddress().getHostAddress());
-        config.setProperty("clientPort", Integer.toString(options.listen().getPort()));
+        String host = options.listen().getAddress().getHostAddress();
+        if (options.encryptsForClients()) {
+            config.setProperty("secureClientPortAddress", host);
+            config.setProperty("secureClientPort", Integer.toString(freePort));
+            config.setProperty("serverCnxnFactory", NettyServerCnxnFactory.class.getName());
+            config.putAll(tlsFiles(options).zooKeeperSettings("ssl."));
+        } else {
+            config.setProperty("clientPortAddress", host);
+            config.setProperty("clientPort", Integer.toString(options.listen().getPort()));
+        }
+        if (options.encryptsForMembers()) {
+            config.setProperty("sslQuorum", "true");
+            config.putAll(tlsFiles(options).zooKeeperSettings("ssl.quorum."));
+        }
         config.setProperty("admin.enableServer", "false");
         config.setProperty("tickTime", "1000");
         config.setProperty("initLimit", "20");
@@ -74,6 +104,10 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
         }
         Files.writeString(state.resolve("myid"), options.id() + "\n");
         return config;
+    }
+
+    private static TlsFiles tlsFiles(ZooKeeperOptions options) {
+        return TlsFiles.write(options.data(), options.secret().orElseThrow().certificate());
     }
 
     public int port() {

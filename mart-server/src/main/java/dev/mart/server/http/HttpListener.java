@@ -4,16 +4,21 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
 import com.google.common.util.concurrent.MoreExecutors;
+import dev.mart.server.auth.ClientTls;
 import dev.mart.server.auth.Passwords;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.session.Sessions;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.ssl.OptionalSslHandler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -44,7 +49,12 @@ public final class HttpListener implements AutoCloseable {
     private final int port;
 
     public HttpListener(
-            InetSocketAddress address, Database database, Sessions sessions, Passwords passwords, Path uploads)
+            InetSocketAddress address,
+            ClientTls tls,
+            Database database,
+            Sessions sessions,
+            Passwords passwords,
+            Path uploads)
             throws IOException {
         metrics = new Metrics(database, sessions);
         SignIns signIns = new SignIns(passwords);
@@ -66,8 +76,11 @@ public final class HttpListener implements AutoCloseable {
                             .setHttp2ClearTextEnabled(false)
                             .setHandle100ContinueAutomatically(true)
                             .setTcpKeepAlive(true))
-                    .connectionHandler(connections::admit)
-                    .requestHandler(router(database, signIns))
+                    .connectionHandler(connection -> {
+                        offerTls(connection, tls);
+                        connections.admit(connection);
+                    })
+                    .requestHandler(router(database, tls, signIns))
                     .listen(address.getPort(), address.getHostString())
                     .toCompletionStage()
                     .toCompletableFuture()
@@ -91,13 +104,36 @@ public final class HttpListener implements AutoCloseable {
         return routes.stream().map(route -> route.method() + " " + route.path()).toList();
     }
 
-    private Router router(Database database, SignIns signIns) {
+    /// Vert.x serves a port either with TLS or without. Netty tells the two apart by a connection's first bytes.
+    private static void offerTls(HttpConnection connection, ClientTls tls) {
+        tls.offered()
+                .ifPresent(context ->
+                        ((ConnectionBase) connection).channel().pipeline().addFirst(new OptionalSslHandler(context)));
+    }
+
+    private static void requireTlsIfDue(RoutingContext http, ClientTls tls) {
+        ConnectionBase connection = (ConnectionBase) http.request().connection();
+        if (connection.isSsl()
+                || !tls.isRequiredOf(((InetSocketAddress) connection.channel().remoteAddress()).getAddress())) {
+            http.next();
+        } else {
+            Exchange.send(
+                    http,
+                    new Problem(
+                                    HttpResponseStatus.FORBIDDEN,
+                                    "this server takes only encrypted requests from your host; use https")
+                            .response());
+        }
+    }
+
+    private Router router(Database database, ClientTls tls, SignIns signIns) {
         Router router = Router.router(vertx);
         router.route().handler(http -> {
             http.addEndHandler(_ -> connections.idle(http.request().connection()));
             http.next();
         });
         router.get("/health").handler(http -> Exchange.send(http, health(database)));
+        router.route().handler(http -> requireTlsIfDue(http, tls));
         new ConsoleFiles().addTo(router);
         for (Route route : routes) {
             router.route(route.method(), route.path().replaceAll("\\{(\\w+)}", ":$1"))

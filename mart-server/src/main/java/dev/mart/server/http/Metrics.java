@@ -44,6 +44,9 @@ final class Metrics implements AutoCloseable {
         Gauge.builder("mart.running.statements", sessions.activity()::runningCount)
                 .description("Statements in progress")
                 .register(registry);
+        Gauge.builder("mart.waiting.queries", sessions::waitingQueries)
+                .description("Queries that wait for their turn")
+                .register(registry);
         Timer finished = statements("finished");
         Timer failed = statements("failed");
         sessions.activity().onEnd(end -> (end.error() == null ? finished : failed).record(end.duration()));

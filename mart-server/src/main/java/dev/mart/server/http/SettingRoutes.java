@@ -25,7 +25,7 @@ final class SettingRoutes {
                                 HttpMethod.GET,
                                 Route.API + "/settings",
                                 _ -> ApiResponse.ok(Settings.all().stream()
-                                        .filter(setting -> setting.scope() == Setting.Scope.SESSION)
+                                        .filter(Setting::isStorable)
                                         .map(this::entry)
                                         .toList()))
                         .openTo(Clearance.USER),

@@ -2,6 +2,7 @@ package dev.mart.server.pgwire;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.server.auth.ClientTls;
 import dev.mart.server.auth.Passwords;
 import dev.mart.server.session.Session;
 import dev.mart.server.session.Sessions;
@@ -13,12 +14,14 @@ final class Connection implements Runnable {
     private final FrameDecoder decoder = new FrameDecoder();
     private final Inbox inbox;
     private final Outbox outbox;
+    private final Encryption encryption;
     private final Sessions sessions;
     private final Passwords passwords;
 
-    Connection(Channel channel, Sessions sessions, Passwords passwords) {
+    Connection(Channel channel, ClientTls tls, Sessions sessions, Passwords passwords) {
         inbox = new Inbox(channel);
         outbox = new Outbox(channel, inbox);
+        encryption = new Encryption(channel, tls, () -> decoder.holdsBytes() || !inbox.isEmpty());
         this.sessions = sessions;
         this.passwords = passwords;
         channel.pipeline().addLast(decoder, inbox);
@@ -27,7 +30,7 @@ final class Connection implements Runnable {
     @Override
     public void run() {
         try {
-            new SignIn(inbox, outbox, sessions, passwords).run().ifPresent(this::serve);
+            new SignIn(inbox, outbox, encryption, sessions, passwords).run().ifPresent(this::serve);
         } catch (MessageReader.Malformed e) {
             outbox.report(Severity.FATAL, SqlError.of(SqlState.PROTOCOL_VIOLATION, "%s", e.getMessage()));
         } catch (RuntimeException | Error e) {

@@ -10,6 +10,7 @@ import dev.mart.server.session.Results;
 import dev.mart.server.session.Session;
 import dev.mart.server.session.Sessions;
 import dev.mart.server.session.Severity;
+import dev.mart.server.session.TransactionStatus;
 import dev.mart.server.settings.Setting;
 import dev.mart.server.settings.Settings;
 import java.time.Duration;
@@ -58,15 +59,19 @@ final class Conversation {
         Stopwatch idle = Stopwatch.createStarted();
         return inbox.take(() -> {
             if (idle.elapsed().compareTo(timeout) > 0) {
-                throw SqlError.of(
-                        SqlState.IDLE_IN_TRANSACTION_SESSION_TIMEOUT,
-                        "terminating connection due to idle-in-transaction timeout");
+                throw session.status() == TransactionStatus.IDLE
+                        ? SqlError.of(
+                                SqlState.IDLE_SESSION_TIMEOUT, "terminating connection due to idle-session timeout")
+                        : SqlError.of(
+                                SqlState.IDLE_IN_TRANSACTION_SESSION_TIMEOUT,
+                                "terminating connection due to idle-in-transaction timeout");
             }
         });
     }
 
     private void answer(Frame frame) {
         try {
+            outbox.setWriteTimeout(session.writeTimeout());
             dispatch(Request.decode(frame));
         } catch (MessageReader.Malformed e) {
             throw e;

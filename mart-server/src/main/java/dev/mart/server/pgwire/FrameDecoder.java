@@ -24,6 +24,11 @@ final class FrameDecoder extends ByteToMessageDecoder {
         signedIn = true;
     }
 
+    /// Whether part of a frame has arrived. Only Netty's thread may ask.
+    boolean holdsBytes() {
+        return actualReadableBytes() > 0;
+    }
+
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> frames) {
         if (broken) {

@@ -1,6 +1,7 @@
 package dev.mart.server.pgwire;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -8,8 +9,10 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,7 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
     private static final int OVERHEAD_BYTES = 64;
 
     private final Channel channel;
-    private final String clientHost;
+    private final InetAddress client;
     private final Queue<Frame> frames = new ArrayDeque<>();
     private long waitingBytes;
     private boolean paused;
@@ -32,11 +35,15 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
 
     Inbox(Channel channel) {
         this.channel = channel;
-        clientHost = channel.remoteAddress() instanceof InetSocketAddress address ? address.getHostString() : "";
+        client = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     }
 
-    String clientHost() {
-        return clientHost;
+    InetAddress client() {
+        return client;
+    }
+
+    synchronized boolean isEmpty() {
+        return frames.isEmpty();
     }
 
     /// Waits for the next frame, or throws why there will be none.
@@ -119,8 +126,8 @@ final class Inbox extends SimpleChannelInboundHandler<Frame> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-        Throwable cause = Throwables.getRootCause(failure);
-        end(cause instanceof IOException ? lost() : SqlError.from(cause));
+        List<Throwable> causes = Throwables.getCausalChain(failure);
+        end(Iterables.any(causes, IOException.class::isInstance) ? lost() : SqlError.from(causes.getLast()));
     }
 
     static SqlError lost() {

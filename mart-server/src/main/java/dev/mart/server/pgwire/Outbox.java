@@ -1,6 +1,7 @@
 package dev.mart.server.pgwire;
 
 import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.engine.value.ByteOutput;
 import dev.mart.server.session.Prepared;
 import dev.mart.server.session.Severity;
@@ -11,6 +12,7 @@ import io.netty.channel.socket.DuplexChannel;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +32,18 @@ final class Outbox {
     /// Where the message being written starts, or -1 between messages.
     private int messageStart = -1;
 
+    private volatile Duration writeTimeout = Duration.ZERO;
+
     Outbox(Channel channel, Inbox inbox) {
         this.channel = channel;
         this.inbox = inbox;
         lastWrite = channel.newSucceededFuture();
         channel.config().setWriteBufferWaterMark(new WriteBufferWaterMark(MAX_UNSENT_BYTES / 2, MAX_UNSENT_BYTES));
+    }
+
+    /// Ends the connection once a client has kept a write waiting for this long; zero for never.
+    void setWriteTimeout(Duration timeout) {
+        writeTimeout = timeout;
     }
 
     /// Starts a message, whose body the caller writes before it calls [#end]. One that was not ended is dropped.
@@ -77,8 +86,8 @@ final class Outbox {
         INT.set(out.bytes(), at, value);
     }
 
-    void refuseEncryption() {
-        out.writeByte('N');
+    void answerEncryption(boolean agreed) {
+        out.writeByte(agreed ? 'S' : 'N');
         flush();
     }
 
@@ -118,8 +127,14 @@ final class Outbox {
     }
 
     private void flush(Runnable check) {
+        long waitedMillis = 0;
         while (!channel.isWritable() && !lastWrite.awaitUninterruptibly(Inbox.POLL_MILLIS)) {
             check.run();
+            waitedMillis += Inbox.POLL_MILLIS;
+            if (!writeTimeout.isZero() && waitedMillis > writeTimeout.toMillis()) {
+                inbox.end(SqlError.of(
+                        SqlState.CONNECTION_FAILURE, "terminating connection because the client stopped reading"));
+            }
             SqlError endReason = inbox.endReason();
             if (endReason != null) {
                 throw endReason;

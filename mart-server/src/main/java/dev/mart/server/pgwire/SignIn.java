@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// The opening of a connection: refusing encryption, then either a cancel request or a password exchange.
+/// The opening of a connection: agreeing on encryption, then either a cancel request or a password exchange.
 final class SignIn {
     /// Who signed in, and the settings that they asked for.
     record Visitor(String user, Map<String, String> settings) {}
@@ -34,13 +34,15 @@ final class SignIn {
 
     private final Inbox inbox;
     private final Outbox outbox;
+    private final Encryption encryption;
     private final Sessions sessions;
     private final Passwords passwords;
     private final Stopwatch elapsed = Stopwatch.createStarted();
 
-    SignIn(Inbox inbox, Outbox outbox, Sessions sessions, Passwords passwords) {
+    SignIn(Inbox inbox, Outbox outbox, Encryption encryption, Sessions sessions, Passwords passwords) {
         this.inbox = inbox;
         this.outbox = outbox;
+        this.encryption = encryption;
         this.sessions = sessions;
         this.passwords = passwords;
     }
@@ -50,7 +52,7 @@ final class SignIn {
         MessageReader in = new MessageReader(take());
         int code = in.readInt();
         while (Frame.asksForEncryption(code)) {
-            outbox.refuseEncryption();
+            outbox.answerEncryption(code == Frame.SSL_REQUEST && encryption.start());
             in = new MessageReader(take());
             code = in.readInt();
         }
@@ -63,6 +65,7 @@ final class SignIn {
         if (user.isEmpty()) {
             throw SqlError.of(SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "no user name specified in startup packet");
         }
+        encryption.requireIfDue(inbox.client());
         sessions.requireServing();
         authenticate(user);
         String database = requireNonNullElse(Strings.emptyToNull(parameters.remove("database")), user);
@@ -118,16 +121,20 @@ final class SignIn {
     }
 
     private void authenticate(String user) {
-        send(SASL, ScramExchange.MECHANISM + "\0\0");
+        Optional<byte[]> binding = encryption.certificate().flatMap(ScramExchange::bindingOf);
+        List<String> mechanisms = ScramExchange.mechanisms(binding);
+        send(SASL, String.join("\0", mechanisms) + "\0\0");
         MessageReader in = new MessageReader(ask());
-        if (!in.readString().equals(ScramExchange.MECHANISM)) {
+        String mechanism = in.readString();
+        if (!mechanisms.contains(mechanism)) {
             throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "client selected an invalid SASL authentication mechanism");
         }
         byte[] first = requireNonNullElse(in.readValue(), new byte[0]);
-        ScramExchange exchange = new ScramExchange(passwords.verifier(user), new String(first, UTF_8));
+        ScramExchange exchange =
+                new ScramExchange(passwords.verifier(user), mechanism, binding, new String(first, UTF_8));
         send(SASL_CONTINUE, exchange.challenge());
         Optional<String> signature = exchange.verify(new String(ask().body(), UTF_8));
-        passwords.conclude(user, inbox.clientHost(), signature.isPresent());
+        passwords.conclude(user, inbox.client().getHostAddress(), signature.isPresent());
         send(SASL_FINAL, signature.orElseThrow());
         send(AUTHENTICATED, "");
     }

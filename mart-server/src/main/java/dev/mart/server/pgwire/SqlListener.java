@@ -3,6 +3,7 @@ package dev.mart.server.pgwire;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.server.auth.ClientTls;
 import dev.mart.server.auth.Passwords;
 import dev.mart.server.session.Sessions;
 import dev.mart.server.settings.Settings;
@@ -35,6 +36,7 @@ public final class SqlListener implements AutoCloseable {
 
     private final Sessions sessions;
     private final Passwords passwords;
+    private final ClientTls tls;
     private final EventLoopGroup eventLoop = new MultiThreadIoEventLoopGroup(
             Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 4),
             new DefaultThreadFactory("sql-io", true),
@@ -46,9 +48,11 @@ public final class SqlListener implements AutoCloseable {
     private final Semaphore sockets = new Semaphore(MAX_SOCKETS);
     private final Channel listener;
 
-    public SqlListener(InetSocketAddress address, Sessions sessions, Passwords passwords) throws IOException {
+    public SqlListener(InetSocketAddress address, ClientTls tls, Sessions sessions, Passwords passwords)
+            throws IOException {
         this.sessions = sessions;
         this.passwords = passwords;
+        this.tls = tls;
         ChannelFuture bound = new ServerBootstrap()
                 .group(eventLoop)
                 .channel(NioServerSocketChannel.class)
@@ -83,7 +87,7 @@ public final class SqlListener implements AutoCloseable {
             return;
         }
         channel.closeFuture().addListener(_ -> sockets.release());
-        Connection connection = new Connection(channel, sessions, passwords);
+        Connection connection = new Connection(channel, tls, sessions, passwords);
         Thread thread = threads.newThread(() -> {
             try {
                 connection.run();

@@ -32,6 +32,7 @@ final class AccessCommands {
         AccessChange change = new AccessChange.SetDefault(command.role(), null, null);
         if (option != null) {
             Setting<?> setting = Settings.named(option.name());
+            setting.requireChangeable();
             change = new AccessChange.SetDefault(command.role(), setting.name(), setting.textToStore(option.values()));
         }
         run.transaction().changeAccess(List.of(change));

@@ -7,8 +7,8 @@ import dev.mart.common.plan.PlanNode;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Cancellation;
+import dev.mart.engine.flow.Sink;
 import dev.mart.server.cluster.Transaction;
-import dev.mart.server.scheduler.Execution;
 import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.Command;
@@ -16,6 +16,7 @@ import dev.mart.server.system.Signal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /// Hands each command of one session to what runs it.
@@ -44,7 +45,7 @@ final class CommandRunner {
         this.notices = notices;
         this.block = block;
         this.settings = settings;
-        queries = new Queries(sessions.planner(), settings, notices);
+        queries = new Queries(sessions.planner(), sessions.queue(), settings, notices);
         schema = new SchemaCommands(settings, notices);
         access = new AccessCommands(notices);
         data = new DataCommands(queries, schema, settings, client, notices);
@@ -88,10 +89,10 @@ final class CommandRunner {
             case Command.Query(PlanNode plan) -> {
                 block.noteQuery();
                 Signalling signalling = new Signalling(plan);
-                Execution query = queries.plan(signalling.plan(), run).prepare();
+                Consumer<Sink> query = queries.plan(signalling.plan(), run).forClient();
                 Rights rights = run.catalog().access().rightsOf(settings.role());
                 yield new Outcome.Rows(
-                        sink -> query.run(
+                        sink -> query.accept(
                                 signalling.around(sink, (signal, processId) -> send(signal, processId, rights))),
                         rows -> "SELECT " + rows);
             }

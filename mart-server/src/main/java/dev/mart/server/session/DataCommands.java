@@ -120,7 +120,7 @@ final class DataCommands {
         Queries.Planned query = queries.plan(copy.rows(), run);
         CopyTarget target = client.copyOut(columns.size(), run.cancellation());
         CopyWriter writer = new CopyWriter(format, columns, settings.get(Settings.TIME_ZONE), target);
-        query.run(writer);
+        query.forClient().accept(writer);
         target.finish();
         return writer.rows();
     }

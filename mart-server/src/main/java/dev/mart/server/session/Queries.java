@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.message.QueryOptions;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Plans;
+import dev.mart.common.plan.Scan;
 import dev.mart.engine.flow.Sink;
 import dev.mart.server.planner.Planner;
 import dev.mart.server.planner.PlannerSettings;
@@ -15,14 +17,36 @@ import dev.mart.server.settings.SessionSettings;
 import dev.mart.server.settings.Settings;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Plans one session's queries by its settings.
 final class Queries {
     /// A query that is ready to run, on any thread.
-    record Planned(QueryPlan plan, Query query, Run context) {
+    record Planned(QueryPlan plan, Query query, Run context, Supplier<QueryQueue.@Nullable Place> turn) {
         @CanIgnoreReturnValue
         QueryProfile run(Sink sink) {
-            return prepare().run(sink);
+            try (QueryQueue.Place _ = turn.get()) {
+                return prepare().run(sink);
+            }
+        }
+
+        /// Readies it to run later, for a client. Its place in the queue is given up at the first rows, as the client
+        /// sets
+        /// the pace from then on, and may hold a cursor open while it runs other queries.
+        Consumer<Sink> forClient() {
+            Execution execution = prepare();
+            return client -> {
+                try (QueryQueue.Place place = turn.get()) {
+                    execution.run(batch -> {
+                        if (place != null && batch.size() > 0) {
+                            place.giveUp();
+                        }
+                        return client.accept(batch);
+                    });
+                }
+            };
         }
 
         /// Settles which of its transaction's writes the query reads: those made so far.
@@ -34,11 +58,13 @@ final class Queries {
     }
 
     private final Planner planner;
+    private final QueryQueue queue;
     private final SessionSettings settings;
     private final Notices notices;
 
-    Queries(Planner planner, SessionSettings settings, Notices notices) {
+    Queries(Planner planner, QueryQueue queue, SessionSettings settings, Notices notices) {
         this.planner = planner;
+        this.queue = queue;
         this.settings = settings;
         this.notices = notices;
     }
@@ -55,7 +81,14 @@ final class Queries {
                         : QueryOptions.JOIN_MAX_ROWS_UNSET,
                 settings.get(Settings.QUERY_MEMORY_LIMIT),
                 Math.toIntExact(settings.get(Settings.BATCH_ROWS)));
-        return new Planned(plan, new Query(plan.root(), plan.parameters(), options, notices::warn), run);
+        String user = settings.get(Settings.SESSION_AUTHORIZATION);
+        // A query that reads no table never waits, so that a full queue can still be looked into and cleared.
+        boolean waits = Plans.nodes(plan.root()).anyMatch(Scan.class::isInstance);
+        return new Planned(
+                plan,
+                new Query(plan.root(), plan.parameters(), options, notices::warn),
+                run,
+                () -> waits ? queue.enter(user, run.cancellation()) : null);
     }
 
     List<String> explain(PlanNode logical, Run run) {

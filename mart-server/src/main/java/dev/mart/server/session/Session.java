@@ -154,7 +154,15 @@ public final class Session implements AutoCloseable {
 
     /// How long the client may now stay silent; zero for ever.
     public Duration idleTimeout() {
-        return status() == TransactionStatus.IDLE ? Duration.ZERO : settings.get(Settings.IDLE_IN_TRANSACTION_TIMEOUT);
+        return settings.get(
+                status() == TransactionStatus.IDLE
+                        ? Settings.IDLE_SESSION_TIMEOUT
+                        : Settings.IDLE_IN_TRANSACTION_TIMEOUT);
+    }
+
+    /// How long the client may leave its result unread; zero for ever.
+    public Duration writeTimeout() {
+        return settings.get(Settings.CLIENT_WRITE_TIMEOUT);
     }
 
     /// The user who signed in.

@@ -42,6 +42,7 @@ public final class Sessions implements AutoCloseable {
     private final Planner planner;
     private final Imports imports;
     private final ClusterSettings settings;
+    private final QueryQueue queue;
     private final Map<Integer, Session> byProcessId = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
@@ -58,6 +59,7 @@ public final class Sessions implements AutoCloseable {
         this.database = database;
         this.planner = planner;
         settings = new ClusterSettings(database::settings, database::setSetting);
+        queue = new QueryQueue(settings);
         timer.setRemoveOnCancelPolicy(true);
     }
 
@@ -119,6 +121,11 @@ public final class Sessions implements AutoCloseable {
         return byProcessId.size();
     }
 
+    /// How many queries wait for their turn.
+    public int waitingQueries() {
+        return queue.waitingCount();
+    }
+
     public ClusterSettings settings() {
         return settings;
     }
@@ -160,6 +167,10 @@ public final class Sessions implements AutoCloseable {
 
     Database database() {
         return database;
+    }
+
+    QueryQueue queue() {
+        return queue;
     }
 
     Planner planner() {

@@ -4,6 +4,7 @@ import dev.mart.server.settings.Setting.Parsed;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,11 @@ public final class ClusterSettings {
 
     public void resetAll() {
         List.copyOf(read.get().keySet()).forEach(name -> write.accept(name, null));
+    }
+
+    @SuppressWarnings("unchecked") // Each value was parsed by its own setting.
+    public <T> T get(Setting<T> setting) {
+        return (T) Objects.requireNonNullElse(find(setting), setting.builtIn()).value();
     }
 
     public @Nullable Parsed<?> find(Setting<?> setting) {

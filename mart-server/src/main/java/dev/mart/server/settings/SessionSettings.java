@@ -44,6 +44,7 @@ public final class SessionSettings {
 
     private void startWith(String name, String text) {
         Setting<?> setting = Settings.named(name);
+        setting.requireChangeable();
         atConnection.put(Settings.TRANSACTION_DEFAULTS.getOrDefault(setting, setting), setting.parse(text));
     }
 

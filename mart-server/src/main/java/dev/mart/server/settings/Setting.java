@@ -13,6 +13,8 @@ public final class Setting<T> {
         FIXED,
         /// Lasts until the transaction ends.
         TRANSACTION,
+        /// Given by ALTER SYSTEM alone.
+        CLUSTER,
         /// Given by ALTER SYSTEM, at connection or by SET.
         SESSION
     }
@@ -70,15 +72,21 @@ public final class Setting<T> {
         return values.isEmpty() ? null : parse(values).text();
     }
 
-    /// A role that every session took on would lock out all who are not its members.
+    /// Whether ALTER SYSTEM can set it. A role that every session took on would lock out all who are not its members.
+    public boolean isStorable() {
+        return scope == Scope.CLUSTER || (scope == Scope.SESSION && !equals(Settings.ROLE));
+    }
+
     void requireStorable() {
-        if (scope != Scope.SESSION || equals(Settings.ROLE)) {
+        if (!isStorable()) {
             throw cannotChange();
         }
     }
 
     Parsed<T> parse(String text) {
-        requireChangeable();
+        if (scope == Scope.FIXED) {
+            throw cannotChange();
+        }
         return syntax.parse(name, text);
     }
 
@@ -86,8 +94,9 @@ public final class Setting<T> {
         return parse(syntax.join(name, values));
     }
 
-    void requireChangeable() {
-        if (scope == Scope.FIXED) {
+    /// Fails unless a session can have a value of its own.
+    public void requireChangeable() {
+        if (scope == Scope.FIXED || scope == Scope.CLUSTER) {
             throw cannotChange();
         }
     }

@@ -55,6 +55,28 @@ public final class Settings {
             DURATION,
             "0",
             "Ends a session that waits in a transaction for longer than this; 0 is off.");
+    public static final Setting<Duration> IDLE_SESSION_TIMEOUT = session(
+            "idle_session_timeout",
+            DURATION,
+            "0",
+            "Ends a session that waits outside a transaction for longer than this; 0 is off.");
+    public static final Setting<Duration> CLIENT_WRITE_TIMEOUT = session(
+            "client_write_timeout",
+            DURATION,
+            "10min",
+            "Ends a session whose client reads none of its result for longer than this; 0 is off.");
+    public static final Setting<Long> MAX_RUNNING_QUERIES = declare(
+            "max_running_queries",
+            Scope.CLUSTER,
+            integer(1, 10_000),
+            "32",
+            "The most queries that run at once; further ones wait.");
+    public static final Setting<Long> MAX_WAITING_QUERIES = declare(
+            "max_waiting_queries",
+            Scope.CLUSTER,
+            integer(0, 10_000),
+            "400",
+            "The most queries that wait to run; further ones are refused.");
     public static final Setting<ZoneId> TIME_ZONE = session(
             "TimeZone",
             Syntaxes.TIME_ZONE,

@@ -1,0 +1,89 @@
+package dev.mart.bench.logic;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.mart.cli.client.Endpoint;
+import dev.mart.cli.local.LocalCluster;
+import dev.mart.node.NodeMemory;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/// `mart-bench/run logic`.
+@Command(
+        name = "logic",
+        description = "Run SQLite's logic tests on three workers. Fails on a wrong answer, or if over 1%% are refused.")
+public final class LogicCommand implements Callable<Integer> {
+    private static final String PASSWORD = "logic-password";
+    private static final int SAMPLED_FILES = 20;
+
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "GROUP",
+            description =
+                    "The beginning of file names, as select3 or index/between. Default: select, index, and aggregates,"
+                            + " groupby and select under random.")
+    List<String> groups = List.of("select", "random/aggregates", "random/groupby", "random/select", "index");
+
+    @Option(names = "--queries", paramLabel = "N", description = "The most queries from each group. Default: 50000.")
+    int queries = 50_000;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, SQLException {
+        Path data = Files.createTempDirectory("mart-logic");
+        try (LocalCluster cluster =
+                LocalCluster.start(LocalCluster.Options.onFreePorts(data, 3, 2, PASSWORD, NodeMemory.ofHeap()))) {
+            boolean passed = true;
+            for (String group : groups) {
+                passed &= run(Endpoint.localMart(cluster.naming().sqlPort(), PASSWORD), group);
+            }
+            return passed ? 0 : 1;
+        } finally {
+            MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    /// Takes the first queries of many files, always the same ones, so that a sample has every kind.
+    private boolean run(Endpoint server, String group) throws IOException, SQLException {
+        List<String> files = new ArrayList<>(Script.names(group));
+        checkArgument(!files.isEmpty(), "no file of the suite begins with \"%s\"", group);
+        Collections.shuffle(files, new Random(0));
+        int share = Math.ceilDiv(queries, Math.min(SAMPLED_FILES, files.size()));
+        Stopwatch elapsed = Stopwatch.createStarted();
+        LogicRun run = new LogicRun(server);
+        for (Iterator<String> file = files.iterator(); file.hasNext() && run.queries() < queries; ) {
+            run.run(file.next(), Math.min(share, queries - run.queries()));
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        run.failed().forEach(line -> out.println("refused " + line));
+        run.wrong().forEach(line -> out.println("WRONG " + line));
+        out.printf(
+                Locale.ROOT,
+                "%s: %,d queries, %,d wrong, %,d refused, in %s%n",
+                group,
+                run.queries(),
+                run.wrong().size(),
+                run.failed().size(),
+                elapsed);
+        return run.wrong().isEmpty() && run.failed().size() <= run.queries() / 100;
+    }
+}
