@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import dev.mart.common.access.Access;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

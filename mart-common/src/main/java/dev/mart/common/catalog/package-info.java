@@ -1,5 +1,5 @@
-/// Owns the immutable records that describe tables and their parts. May import `dev.mart.common.type` and
-/// `dev.mart.common.plan`. Knows nothing of ZooKeeper.
+/// Owns the immutable records that describe tables and their parts, and the roles, owners and grants that say who may
+/// use them. May import `dev.mart.common.type` and `dev.mart.common.plan`. Knows nothing of ZooKeeper.
 @NullMarked
 package dev.mart.common.catalog;
 

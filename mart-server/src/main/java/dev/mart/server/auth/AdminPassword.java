@@ -1,6 +1,6 @@
 package dev.mart.server.auth;
 
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Role;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

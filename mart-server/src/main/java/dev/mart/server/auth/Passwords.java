@@ -2,9 +2,9 @@ package dev.mart.server.auth;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.mart.server.backup;
 
-import dev.mart.common.access.Access;
+import dev.mart.common.catalog.Access;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Table;

@@ -6,7 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.mart.common.access.AccessChange;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.QualifiedName;

@@ -1,7 +1,7 @@
 package dev.mart.server.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
-import dev.mart.common.access.Access;
+import dev.mart.common.catalog.Access;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.mart.server.catalog;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Acl;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;

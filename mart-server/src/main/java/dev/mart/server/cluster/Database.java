@@ -3,7 +3,7 @@ package dev.mart.server.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.mart.common.access.Access;
+import dev.mart.common.catalog.Access;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;

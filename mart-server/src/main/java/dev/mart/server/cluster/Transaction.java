@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.mart.common.access.AccessChange;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;

@@ -8,7 +8,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
-import dev.mart.common.access.Rights;
+import dev.mart.common.catalog.Rights;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.value.Utf8;
 import java.util.Map;

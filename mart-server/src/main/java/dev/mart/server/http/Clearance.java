@@ -1,7 +1,7 @@
 package dev.mart.server.http;
 
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 

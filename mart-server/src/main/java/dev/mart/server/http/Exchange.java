@@ -1,7 +1,7 @@
 package dev.mart.server.http;
 
 import com.google.common.base.Strings;
-import dev.mart.common.access.Rights;
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.flow.Cancellation;

@@ -1,9 +1,9 @@
 package dev.mart.server.http;
 
 import com.google.common.collect.Lists;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;

@@ -6,7 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Splitter;
 import com.google.common.io.BaseEncoding;
-import dev.mart.common.access.Rights;
+import dev.mart.common.catalog.Rights;
 import dev.mart.server.auth.Passwords;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpMethod;

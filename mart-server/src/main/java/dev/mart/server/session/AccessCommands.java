@@ -1,6 +1,6 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.AccessChange;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.settings.Setting;

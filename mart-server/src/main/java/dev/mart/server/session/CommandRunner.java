@@ -1,6 +1,6 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.Rights;
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.PlanNode;

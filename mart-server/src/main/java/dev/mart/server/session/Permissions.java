@@ -1,12 +1,12 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.Access;
-import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.settings.Settings;

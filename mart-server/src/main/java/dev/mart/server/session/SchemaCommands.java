@@ -2,10 +2,10 @@ package dev.mart.server.session;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;

@@ -1,7 +1,7 @@
 package dev.mart.server.session;
 
-import dev.mart.common.access.Role;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Column;

@@ -2,7 +2,7 @@ package dev.mart.server.session;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.cluster.Database;

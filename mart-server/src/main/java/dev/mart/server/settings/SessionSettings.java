@@ -3,8 +3,8 @@ package dev.mart.server.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.Role;
 import dev.mart.server.settings.Setting.Parsed;
 import java.util.HashMap;
 import java.util.List;

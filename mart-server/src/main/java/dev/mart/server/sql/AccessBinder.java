@@ -2,12 +2,12 @@ package dev.mart.server.sql;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
-import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Role;
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Privilege;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Role;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;

@@ -1,7 +1,7 @@
 package dev.mart.server.sql;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.mart.common.access.Privilege;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;

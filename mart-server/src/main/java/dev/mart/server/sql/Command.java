@@ -1,7 +1,7 @@
 package dev.mart.server.sql;
 
-import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Privilege;
+import dev.mart.common.catalog.AccessChange;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;

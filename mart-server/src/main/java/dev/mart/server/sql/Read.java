@@ -1,6 +1,6 @@
 package dev.mart.server.sql;
 
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Securable;
 import org.jspecify.annotations.Nullable;
 
 /// A table or view whose rows a statement reads.

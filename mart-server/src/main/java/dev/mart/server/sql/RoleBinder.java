@@ -1,9 +1,9 @@
 package dev.mart.server.sql;
 
 import com.google.common.base.Ascii;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.AccessChange;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.AccessChange;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.auth.ScramVerifier;

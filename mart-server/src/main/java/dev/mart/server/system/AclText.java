@@ -2,9 +2,9 @@ package dev.mart.server.system;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.mart.common.access.Acl;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Acl;
+import dev.mart.common.catalog.Privilege;
+import dev.mart.common.catalog.Role;
 import dev.mart.engine.function.QuotingFunctions;
 import java.util.Comparator;
 import java.util.List;

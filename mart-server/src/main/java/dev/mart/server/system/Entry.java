@@ -1,9 +1,9 @@
 package dev.mart.server.system;
 
-import dev.mart.common.access.Acl;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Role;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
 import dev.mart.engine.function.QuotingFunctions;

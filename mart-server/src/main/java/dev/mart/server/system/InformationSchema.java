@@ -7,7 +7,7 @@ import static dev.mart.common.type.TypeKind.TEXT;
 import static dev.mart.common.type.TypeKind.VARCHAR;
 import static dev.mart.server.system.SystemTables.INFORMATION_SCHEMA;
 
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;

@@ -2,7 +2,7 @@ package dev.mart.server.system;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Role;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -7,11 +7,11 @@ import static dev.mart.common.type.TypeKind.REGROLE;
 import static dev.mart.common.type.TypeKind.TEXT;
 
 import com.google.common.collect.Sets;
-import dev.mart.common.access.Access;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Role;
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Access;
+import dev.mart.common.catalog.Privilege;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Role;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;

@@ -13,7 +13,7 @@ import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
 import static dev.mart.server.system.SystemTables.PG_CATALOG;
 
 import com.google.common.primitives.Ints;
-import dev.mart.common.access.Privilege;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.type.PgType;

@@ -11,7 +11,7 @@ import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
 import static dev.mart.common.type.TypeKind.TIMESTAMPTZ;
 import static dev.mart.server.system.SystemTables.PG_CATALOG;
 
-import dev.mart.common.access.Role;
+import dev.mart.common.catalog.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

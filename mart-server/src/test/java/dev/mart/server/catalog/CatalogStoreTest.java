@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Resources;
-import dev.mart.common.access.Acl;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Securable;
+import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Deletion;
 import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Part;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Storage;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;

@@ -2,10 +2,10 @@ package dev.mart.server.sql.query;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
 import dev.mart.common.catalog.ViewSource;

@@ -1,12 +1,12 @@
 package dev.mart.server.sql.query;
 
 import com.google.common.base.Ascii;
-import dev.mart.common.access.Privilege;
-import dev.mart.common.access.Rights;
-import dev.mart.common.access.Securable;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Rights;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;

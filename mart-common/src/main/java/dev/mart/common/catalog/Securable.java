@@ -1,9 +1,5 @@
-package dev.mart.common.access;
+package dev.mart.common.catalog;
 
-import dev.mart.common.catalog.Catalog;
-import dev.mart.common.catalog.QualifiedName;
-import dev.mart.common.catalog.Relation;
-import dev.mart.common.catalog.TableDefinition;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;

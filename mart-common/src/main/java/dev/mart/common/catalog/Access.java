@@ -1,8 +1,7 @@
-package dev.mart.common.access;
+package dev.mart.common.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
-import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.mart.common.access;
+package dev.mart.common.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;

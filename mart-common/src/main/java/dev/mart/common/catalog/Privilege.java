@@ -1,4 +1,4 @@
-package dev.mart.common.access;
+package dev.mart.common.catalog;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;

@@ -1,6 +1,5 @@
-package dev.mart.common.access;
+package dev.mart.common.catalog;
 
-import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.HashMap;
