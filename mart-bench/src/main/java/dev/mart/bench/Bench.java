@@ -11,6 +11,7 @@ import dev.mart.bench.speed.ImportsCommand;
 import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.LoadMemoryCommand;
 import dev.mart.bench.speed.RaggedCommand;
+import dev.mart.bench.speed.ScalingCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
 import dev.mart.cli.command.Commands;
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             ImportsCommand.class,
             LoadMemoryCommand.class,
             CommitsCommand.class,
+            ScalingCommand.class,
             ClientsCommand.class,
             LogicCommand.class,
             FaultsCommand.class

@@ -98,8 +98,9 @@ final class Clients implements AutoCloseable {
 
     /// Returns at a moment when every client is in the midst of a statement, and will go on without a rest for a while.
     void hurry() throws IOException, InterruptedException {
-        all().forEach(client -> client.hurry(HURRY));
+        all().forEach(client -> client.hurry(PATIENCE));
         awaitProgress();
+        all().forEach(client -> client.hurry(HURRY));
     }
 
     /// Waits until each client has finished a piece of work that it began after this call.

@@ -1,5 +1,7 @@
 package dev.mart.bench.site;
 
+import dev.mart.bench.workload.DataFiles;
+import dev.mart.bench.workload.Workload;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
@@ -16,6 +18,14 @@ public final class Site {
 
     public Path folder() {
         return folder.toAbsolutePath();
+    }
+
+    public Path folder(Workload workload) {
+        return folder().resolve(workload.name());
+    }
+
+    public DataFiles files(Workload workload) {
+        return new DataFiles(workload, folder(workload).resolve("csv"));
     }
 
     public Path launcher() {

@@ -50,11 +50,11 @@ final class Arena {
     }
 
     Path folder(Workload workload) {
-        return site.folder().resolve(workload.name());
+        return site.folder(workload);
     }
 
     DataFiles files(Workload workload) {
-        return new DataFiles(workload, folder(workload).resolve("csv"));
+        return site.files(workload);
     }
 
     /// Starts Mart, loads it unless told not to, and reports both times.

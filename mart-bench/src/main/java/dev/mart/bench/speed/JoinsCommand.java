@@ -6,7 +6,6 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.math.Quantiles;
 import dev.mart.bench.workload.TpchWorkload;
 import dev.mart.bench.workload.Workload;
-import dev.mart.cli.client.AdminClient;
 import dev.mart.cli.client.QueryResult;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -83,7 +82,7 @@ public final class JoinsCommand implements Callable<Integer> {
         String plan = String.join(
                 "\n", QueryResult.of(mart.connection(), "EXPLAIN " + sql).lines());
         checkState(plan.contains(layout.strategy()), "the join is not %s:\n%s", layout.strategy(), plan);
-        long sentBefore = sentBytes(mart);
+        long sentBefore = mart.admin().sentBytes();
         List<Double> millis = new ArrayList<>();
         for (int round = 0; round < WARM_UPS + rounds; round++) {
             Answer answer = Answer.of(mart.connection(), sql);
@@ -97,12 +96,6 @@ public final class JoinsCommand implements Callable<Integer> {
                 layout.strategy(),
                 layout.clauses().isEmpty() ? "dimension" : layout.clauses(),
                 Quantiles.median().compute(millis.subList(WARM_UPS, millis.size())),
-                (sentBytes(mart) - sentBefore) / millis.size());
-    }
-
-    private static long sentBytes(Arena.Server mart) throws IOException {
-        return mart.admin().nodes().stream()
-                .mapToLong(AdminClient.Node::sentBytes)
-                .sum();
+                (mart.admin().sentBytes() - sentBefore) / millis.size());
     }
 }

@@ -33,7 +33,7 @@ public final class AdminClient {
 
     /// A worker, as far as commands need to know it.
     ///
-    /// @param sentBytes the query rows that it has sent to other nodes since it started
+    /// @param sentBytes what it has sent to other nodes since it started
     public record Node(
             String id,
             String address,
@@ -85,6 +85,11 @@ public final class AdminClient {
                 .valueStream()
                 .map(AdminClient::node)
                 .toList();
+    }
+
+    /// The bytes that the running workers have sent to other nodes since they started.
+    public long sentBytes() throws IOException {
+        return nodes().stream().mapToLong(Node::sentBytes).sum();
     }
 
     public Node add(String address) throws IOException {

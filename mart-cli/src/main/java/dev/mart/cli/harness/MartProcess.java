@@ -123,6 +123,12 @@ public final class MartProcess implements AutoCloseable {
         signal("CONT");
     }
 
+    /// Keeps all the process's threads, and those that they start, on one core.
+    public void pinTo(int core) throws IOException {
+        Programs.run(new ProcessBuilder(
+                "taskset", "--all-tasks", "--cpu-list", "--pid", Integer.toString(core), Long.toString(process.pid())));
+    }
+
     private void signal(String name) throws IOException {
         Programs.run(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()));
     }

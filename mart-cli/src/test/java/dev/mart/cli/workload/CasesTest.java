@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,9 +26,15 @@ class CasesTest {
     @RegisterExtension
     static final TestCluster CLUSTER = TestCluster.ofWorkers(3).withReplicas(2);
 
+    private static File[] files;
+
+    @BeforeAll
+    static void findFiles() {
+        files = Requirements.shared("cases").toFile().listFiles();
+    }
+
     @TestFactory
     Stream<DynamicTest> cases() {
-        File[] files = Requirements.shared("cases").toFile().listFiles();
         assertThat(files).isNotEmpty();
         return Stream.of(files).sorted().map(file -> dynamicTest(file.getName(), () -> check(file.toPath())));
     }

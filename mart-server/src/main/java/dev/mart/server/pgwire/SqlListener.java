@@ -112,9 +112,9 @@ public final class SqlListener implements AutoCloseable {
                 .values()
                 .forEach(thread ->
                         Uninterruptibles.joinUninterruptibly(thread, Duration.between(Instant.now(), deadline)));
-// An event loop that stops closes its sockets before it runs the writes that wait for it.
-eventLoop.forEach(loop -> loop.submit(() -> {}).awaitUninterruptibly());
-stopEventLoop();
+        // An event loop that stops closes its sockets before it runs the writes that wait for it.
+        eventLoop.forEach(loop -> loop.submit(() -> {}).awaitUninterruptibly());
+        stopEventLoop();
     }
 
     private void stopEventLoop() {
