@@ -107,7 +107,7 @@ final class Round {
             tally.differences.add("seed %d: %s\n    differs when run after %s".formatted(seed, variant, text));
             return;
         }
-        if (number % QUERIES_PER_EXPLAIN == 0) {
+        if (number % QUERIES_PER_EXPLAIN == 0 || !tally.planWords.containsAll(Tally.PLAN_WORDS)) {
             tally.notePlan(String.join(
                     "\n", QueryResult.of(mart, "EXPLAIN ANALYZE " + text).lines()));
         }
