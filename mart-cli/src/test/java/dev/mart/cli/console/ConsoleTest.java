@@ -218,6 +218,7 @@ class ConsoleTest {
         browser.click("Cluster");
         browser.awaitText("main", "sum(n % 7)");
         browser.click("Query");
+        browser.awaitText("h1", "Query");
         browser.click("Cancel");
         browser.click("Cluster");
         browser.awaitText("main", "Nothing is running");

@@ -16,14 +16,15 @@ export class ApiError extends Error {
   }
 }
 
-const session = () => JSON.parse(localStorage.getItem(SESSION));
+let session = JSON.parse(localStorage.getItem(SESSION));
 
 /** @returns {string | undefined} */
-export const currentUser = () => session()?.user;
+export const currentUser = () => session?.user;
 
 export async function signIn(user, password) {
   const basic = btoa(String.fromCharCode(...new TextEncoder().encode(`${user}:${password}`)));
-  localStorage.setItem(SESSION, JSON.stringify(await send('POST', '/session', `Basic ${basic}`)));
+  session = await send('POST', '/session', `Basic ${basic}`);
+  localStorage.setItem(SESSION, JSON.stringify(session));
 }
 
 export async function signOut() {
@@ -45,7 +46,7 @@ function endSession() {
  */
 export async function call(method, path, options) {
   try {
-    return await send(method, path, `Bearer ${session()?.token}`, options);
+    return await send(method, path, `Bearer ${session?.token}`, options);
   } catch (error) {
     if (error.status === 401) endSession();
     throw error;
