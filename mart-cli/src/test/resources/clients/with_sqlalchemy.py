@@ -18,7 +18,7 @@ print([(table.name, table.columns.keys()) for table in metadata.sorted_tables])
 
 frame = pandas.DataFrame({"n": [1, 2], "x": [0.5, None], "s": ["a", "b"], "at": pandas.to_datetime(["2024-01-01", None])})
 for if_exists in ("fail", "replace", "append"):
-    frame.to_sql("frame", engine, if_exists=if_exists, index=False)
+    frame.to_sql("frame", engine, if_exists=if_exists)
 print(pandas.read_sql("frame", engine).sort_values("n").to_csv(index=False))
 print(pandas.read_sql("SELECT s, sum(x) FROM frame GROUP BY s ORDER BY s", engine).to_csv())
 with engine.begin() as connection:

@@ -120,6 +120,7 @@ class CatalogTest extends SameSchema {
                     "SELECT table_name, is_updatable FROM information_schema.views WHERE table_schema = 'public'",
                     "SELECT * FROM information_schema.table_constraints WHERE constraint_name LIKE 's%_pkey' ORDER BY"
                             + " 3",
+                    "SELECT * FROM information_schema.referential_constraints",
                     "SELECT * FROM information_schema.key_column_usage WHERE table_schema = 'public' ORDER BY 3, 8",
                     "SELECT * FROM information_schema.constraint_column_usage WHERE table_schema = 'public' ORDER BY"
                             + " 7, 4")) {

@@ -44,4 +44,11 @@ class LibrariesIT extends SameSchema {
         CLUSTER.assertQuery("SELECT count(*) FROM other.\"All Types\" WHERE a BETWEEN 1 AND 9")
                 .containsExactly("10");
     }
+
+    @Test
+    void odbc() throws IOException {
+        Path shell =
+                Requirements.programThatRuns("sh", "-c", "command -v isql && odbcinst -q -d -n 'PostgreSQL Unicode'");
+        assertSameOutput(shell.toString(), SCRIPTS.resolve("with_odbc.sh").toString());
+    }
 }

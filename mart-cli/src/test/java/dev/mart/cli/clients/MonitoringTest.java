@@ -76,6 +76,14 @@ class MonitoringTest {
     }
 
     @Test
+    void labelledLoadsAreListed() {
+        CLUSTER.execute("CREATE TABLE sale (n integer)");
+        CLUSTER.copyIn("COPY sale FROM STDIN (LABEL 'monday')", "1\n");
+        CLUSTER.assertQuery("SELECT table_name, label, loaded <= now() FROM mart.loads")
+                .containsExactly("sale|monday|t");
+    }
+
+    @Test
     void aUserSeesAndSignalsOnlyWhatIsTheirs() throws SQLException {
         CLUSTER.execute("""
             CREATE USER ann PASSWORD 'secret';

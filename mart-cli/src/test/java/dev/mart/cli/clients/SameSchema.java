@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class SameSchema {
     private static final String SCHEMA = """
         CREATE TABLE shop (id integer PRIMARY KEY, city varchar(20) NOT NULL DEFAULT 'it''s', open boolean DEFAULT true);
-        CREATE TABLE sale (id bigint, day date DEFAULT CURRENT_DATE, shop integer, amount numeric(12, 2) DEFAULT 0,
+        CREATE TABLE sale (id bigint, day date DEFAULT CURRENT_DATE, shop integer REFERENCES shop, amount numeric(12, 2) DEFAULT 0,
             at timestamptz DEFAULT now(), PRIMARY KEY (day, id));
         CREATE SCHEMA other;
         CREATE TABLE other."All Types" (a smallint, b numeric, c real, d float8, e text, f varchar, g time(2),

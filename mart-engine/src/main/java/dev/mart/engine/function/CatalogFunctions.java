@@ -9,7 +9,6 @@ import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
 import static dev.mart.engine.function.Overload.Trait.HIDDEN;
 import static dev.mart.engine.function.Overload.Trait.LENIENT;
 import static dev.mart.engine.function.Overload.Trait.SAFE;
-import static dev.mart.engine.function.Overload.Trait.VOLATILE;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
@@ -44,7 +43,7 @@ public final class CatalogFunctions {
     public static final String FIND = "find_object";
     /// Takes three lists of privileges: those held, those of which any will do, and all that exist.
     public static final String HOLDS_ANY = "holds_any";
-    /// Fails for any row that reaches it, naming its first argument as unsupported.
+    /// Fails for any row that reaches it, naming its first argument as unsupported. The second ties it to the rows.
     public static final String REFUSE = "refuse";
 
     private static final Pattern NAME_PART =
@@ -61,7 +60,7 @@ public final class CatalogFunctions {
                 .texts(CatalogFunctions::lookUp);
         registry.define(FIND, TEXT, TEXT_ARRAY, TEXT, BOOLEAN).with(HIDDEN).texts(CatalogFunctions::find);
         registry.define(HOLDS_ANY, TEXT, TEXT, TEXT).with(HIDDEN).test(CatalogFunctions::holdsAny);
-        registry.define(REFUSE, TEXT).optional(INTEGER).with(HIDDEN, VOLATILE).texts(row -> {
+        registry.define(REFUSE, TEXT, INTEGER).with(HIDDEN).texts(row -> {
             throw SqlError.unsupported(row.text(0));
         });
         registry.define("format_type", OID, INTEGER).with(LENIENT, SAFE).texts(CatalogFunctions::formatType);

@@ -1,6 +1,5 @@
 package dev.mart.server.catalog;
 
-import com.google.common.collect.Maps;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -9,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// The rules for a table's marks. A load label is a mark whose value is the time of the load.
@@ -30,15 +30,20 @@ public final class Marks {
         return LABEL_PREFIX + label;
     }
 
+    /// The labels that the table remembers, with the times of their loads.
+    public static Map<String, Instant> labels(Table table) {
+        return table.marks().entrySet().stream()
+                .filter(mark -> mark.getKey().startsWith(LABEL_PREFIX))
+                .collect(Collectors.toMap(
+                        mark -> mark.getKey().substring(LABEL_PREFIX.length()),
+                        mark -> Instant.ofEpochMilli(Long.parseLong(mark.getValue()))));
+    }
+
     /// The time before which loads into the table may have been forgotten.
     public static Instant forgottenBefore(Table table) {
         return table.marks().size() < MAX_MARKS
                 ? Instant.MIN
-                : Instant.ofEpochMilli(
-                        Maps.filterKeys(table.marks(), key -> key.startsWith(LABEL_PREFIX)).values().stream()
-                                .mapToLong(Long::parseLong)
-                                .min()
-                                .orElse(0));
+                : labels(table).values().stream().min(Instant::compareTo).orElse(Instant.EPOCH);
     }
 
     /// The table's marks with one changed. When there are too many, the oldest label is forgotten.

@@ -164,6 +164,7 @@ public final class Settings {
                 "max_connections",
                 Integer.toString(MAX_CONNECTIONS),
                 "The most sessions that a naming node serves at once.");
+        fixed("default_table_access_method", "heap", "The access method that the catalog shows for tables.");
         fixed("max_index_keys", "32", "The most columns of a key that JDBC lists.");
         fixed("max_identifier_length", "63", "The longest name, in bytes.");
     }

@@ -4,12 +4,14 @@ import com.google.common.base.Ascii;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Project;
 import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.ParameterTypes;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.system.Signal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,10 @@ public final class Binder {
         ParameterTypes parameters = new ParameterTypes(declaredParameters);
         Binding binding = new Binding(catalog, session, parameters);
         Command command = new Binder(binding).bind((SqlStatement) statement);
+        if (binding.signals() > 0) {
+            Signal.checkPlaces(
+                    binding.signals(), command instanceof Command.Query(Project root) ? root.expressions() : List.of());
+        }
         List<SqlType> types = parameters.finish();
         if (parameters.hasWrongAssumption()) {
             return bind(statement, catalog, new ArrayList<>(types), session);

@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One statement's view of the catalog, in PostgreSQL's terms: every object has an OID and an owner, and each primary
@@ -41,6 +40,7 @@ public final class Directory {
 
     private final Catalog catalog;
     private final List<String> searchPath;
+    private final List<String> searched;
     private final Rights rights;
     private final Supplier<ServerState> server;
     private final Oids oids = new Oids();
@@ -49,8 +49,14 @@ public final class Directory {
     private final List<Entry.OfRelation> relations = new ArrayList<>();
     private final List<Entry.OfKey> keys = new ArrayList<>();
 
-    /// `searchPath` is as the session has set it, so without the `pg_catalog` that comes first by itself.
-    public Directory(Catalog catalog, List<String> searchPath, String role, Supplier<ServerState> server) {
+    /// `searchPath` is as the session has set it, and `searched` has the schemas that come before those too.
+    public Directory(
+            Catalog catalog,
+            List<String> searchPath,
+            List<String> searched,
+            String role,
+            Supplier<ServerState> server) {
+        this.searched = searched;
         this.catalog = catalog;
         this.searchPath = searchPath;
         this.server = server;
@@ -71,14 +77,6 @@ public final class Directory {
         }
         catalog.relations().stream().sorted(Comparator.comparing(Relation::id)).forEach(this::addRelation);
         addForeignKeys();
-    }
-
-    /// The schemas in which a name is looked for.
-    public static List<String> withCatalog(List<String> searchPath) {
-        return searchPath.contains(SystemTables.PG_CATALOG)
-                ? searchPath
-                : Stream.concat(Stream.of(SystemTables.PG_CATALOG), searchPath.stream())
-                        .toList();
     }
 
     private void addSchema(String name, Acl acl) {
@@ -156,7 +154,7 @@ public final class Directory {
     }
 
     private boolean isVisible(QualifiedName name) {
-        for (String schema : withCatalog(searchPath)) {
+        for (String schema : searched) {
             QualifiedName candidate = new QualifiedName(schema, name.name());
             if (candidate.equals(name)
                     || catalog.relation(candidate).isPresent()
@@ -184,6 +182,15 @@ public final class Directory {
 
     List<String> searchPath() {
         return searchPath;
+    }
+
+    List<String> searched() {
+        return searched;
+    }
+
+    /// Whether the schema holds another session's temporary tables.
+    boolean isForeign(Entry.OfSchema schema) {
+        return schema.isTemporary() && !searched.contains(schema.name());
     }
 
     /// Those of the role that runs the statement.
@@ -234,6 +241,7 @@ public final class Directory {
         Relation source = relation.source();
         return source == null
                 ? relation.kind() != Entry.OfRelation.Kind.INDEX
-                : rights.owns(Securable.of(source)) || rights.hasAny(Securable.of(source));
+                : !isForeign(relation.schema())
+                        && (rights.owns(Securable.of(source)) || rights.hasAny(Securable.of(source)));
     }
 }

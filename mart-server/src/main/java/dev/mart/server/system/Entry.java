@@ -2,6 +2,7 @@ package dev.mart.server.system;
 
 import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Role;
 import dev.mart.common.catalog.Table;
@@ -25,7 +26,11 @@ sealed interface Entry {
         }
     }
 
-    record OfSchema(long oid, String name, OfRole owner, Acl acl) implements Entry {}
+    record OfSchema(long oid, String name, OfRole owner, Acl acl) implements Entry {
+        boolean isTemporary() {
+            return QualifiedName.isTemporary(name);
+        }
+    }
 
     /// A table, a view or the index that stands for a primary key. A system table and an index have no `source`.
     ///

@@ -63,7 +63,12 @@ final class InformationSchema {
                                 "tables",
                                 directory -> relations(directory).toList()),
                         relation -> relation)
-                .column("table_type", VARCHAR, relation -> relation.kind() == Kind.VIEW ? "VIEW" : "BASE TABLE")
+                .column(
+                        "table_type",
+                        VARCHAR,
+                        relation -> relation.kind() == Kind.VIEW
+                                ? "VIEW"
+                                : relation.schema().isTemporary() ? "LOCAL TEMPORARY" : "BASE TABLE")
                 .nulls("self_referencing_column_name", NAME)
                 .nulls("reference_generation", VARCHAR)
                 .nulls("user_defined_type_catalog user_defined_type_schema user_defined_type_name", NAME)

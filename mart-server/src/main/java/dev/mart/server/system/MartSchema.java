@@ -13,6 +13,8 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.mart.common.catalog.Placement;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.catalog.Role;
 import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
@@ -21,14 +23,17 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.message.NodeStatus;
 import dev.mart.common.plan.Sort;
+import dev.mart.server.catalog.Marks;
 import dev.mart.server.placement.NodeInfo;
 import dev.mart.server.placement.TableInfo;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The views of the cluster. A role sees its own queries and tables; the rest takes `pg_monitor`.
@@ -38,6 +43,8 @@ final class MartSchema {
 
     private record DimensionCopy(TableInfo table, String address) {}
 
+    private record Load(QualifiedName table, String label, Instant time) {}
+
     private MartSchema() {}
 
     static List<SystemTable<?>> tables() {
@@ -46,6 +53,7 @@ final class MartSchema {
                 tableList(),
                 fragments(),
                 dimensionCopies(),
+                loads(),
                 queries(),
                 ImportViews.imports(),
                 ImportViews.runs());
@@ -71,13 +79,7 @@ final class MartSchema {
     }
 
     private static SystemTable<?> tableList() {
-        return SystemTable.of(
-                        MART,
-                        "tables",
-                        directory -> directory.catalog().tables().stream()
-                                .filter(table -> directory.rights().actsAs(Role.MONITOR)
-                                        || directory.rights().hasAny(Securable.of(table)))
-                                .toList())
+        return SystemTable.of(MART, "tables", MartSchema::visibleTables)
                 .column("table_schema", TEXT, table -> table.qualifiedName().schema())
                 .column("table_name", TEXT, table -> table.qualifiedName().name())
                 .column("dimension", BOOLEAN, table -> table.definition().dimension())
@@ -89,6 +91,31 @@ final class MartSchema {
                 .column("row_count", BIGINT, Table::rows)
                 .column("bytes", BIGINT, Table::bytes)
                 .column("parts", INTEGER, table -> table.parts().size());
+    }
+
+    private static List<Table> visibleTables(Directory directory) {
+        Rights rights = directory.rights();
+        return directory.catalog().tables().stream()
+                .filter(table -> rights.actsAs(Role.MONITOR) || rights.hasAny(Securable.of(table)))
+                .toList();
+    }
+
+    private static SystemTable<?> loads() {
+        return SystemTable.of(
+                        MART,
+                        "loads",
+                        directory -> visibleTables(directory).stream()
+                                .flatMap(MartSchema::loadsOf)
+                                .toList())
+                .column("table_schema", TEXT, load -> load.table().schema())
+                .column("table_name", TEXT, load -> load.table().name())
+                .column("label", TEXT, Load::label)
+                .column("loaded", TIMESTAMPTZ, Load::time);
+    }
+
+    private static Stream<Load> loadsOf(Table table) {
+        return Marks.labels(table).entrySet().stream()
+                .map(load -> new Load(table.qualifiedName(), load.getKey(), load.getValue()));
     }
 
     static List<String> names(TableDefinition table, List<Integer> ordinals) {

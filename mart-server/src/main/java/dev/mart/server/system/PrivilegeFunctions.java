@@ -66,7 +66,7 @@ final class PrivilegeFunctions {
                     kind,
                     "CREATE,CONNECT,TEMPORARY,TEMP",
                     (_, rights, database) -> SystemFunctions.ofDatabase(
-                            database, rights.isSuperuser() ? "CONNECT,CREATE" : "CONNECT", TEXT));
+                            database, "CONNECT,TEMPORARY,TEMP" + (rights.isSuperuser() ? ",CREATE" : ""), TEXT));
             define(
                     functions,
                     "pg_has_role",

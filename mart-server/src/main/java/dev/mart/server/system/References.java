@@ -2,6 +2,7 @@ package dev.mart.server.system;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;
@@ -43,7 +44,9 @@ public final class References {
                                     List.of(
                                             relation.sqlName(),
                                             relation.qualifiedSqlName(),
-                                            Directory.DATABASE + "." + relation.qualifiedSqlName())));
+                                            relation.schema().isTemporary() && relation.visible()
+                                                    ? QualifiedName.TEMPORARY + "." + relation.sqlName()
+                                                    : Directory.DATABASE + "." + relation.qualifiedSqlName())));
                 }
                 yield "relation";
             }

@@ -59,7 +59,7 @@ final class RelationCatalogs {
                 .constant("reltoastrelid", OID, 0)
                 .column("relhasindex", BOOLEAN, Entry.OfRelation::hasIndex)
                 .constant("relisshared", BOOLEAN, false)
-                .constant("relpersistence", CHAR, "p")
+                .column("relpersistence", CHAR, relation -> relation.schema().isTemporary() ? "t" : "p")
                 .column("relkind", CHAR, relation -> relation.kind().code)
                 .column("relnatts", SMALLINT, relation -> relation.columns().size())
                 .constant("relchecks", SMALLINT, 0)

@@ -1,5 +1,6 @@
 package dev.mart.server.system;
 
+import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /// The functions that act on a session. The engine can do nothing of the kind, so a call stands in the plan as one
-/// that fails, unless the session finds it among the query's own columns and takes it out.
+/// that fails, until the session finds it among the query's own columns and takes it out.
 public enum Signal {
     CANCEL("pg_cancel_backend"),
     TERMINATE("pg_terminate_backend");
@@ -25,7 +26,7 @@ public enum Signal {
     }
 
     Expression call(Expression processId) {
-        Expression misuse = Lookups.constant(function + " anywhere but as a column of a plain SELECT", TypeKind.TEXT);
+        Expression misuse = Lookups.constant(function, TypeKind.TEXT);
         return new Expression.Call(CatalogFunctions.REFUSE, List.of(misuse, processId), SqlType.BOOLEAN);
     }
 
@@ -37,5 +38,17 @@ public enum Signal {
                                 signal.call(call.arguments().getLast()).equals(call))
                         .findFirst()
                 : Optional.empty();
+    }
+
+    public static boolean isSentBy(String function) {
+        return Stream.of(values()).anyMatch(signal -> signal.function.equals(function));
+    }
+
+    /// Refuses a statement unless all its `calls` are among the `columns` that it returns.
+    public static void checkPlaces(int calls, List<Expression> columns) {
+        if (calls
+                != columns.stream().filter(column -> sentBy(column).isPresent()).count()) {
+            throw SqlError.unsupported("signalling a session from anywhere but a column of a plain SELECT");
+        }
     }
 }

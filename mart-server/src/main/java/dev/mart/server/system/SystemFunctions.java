@@ -51,6 +51,7 @@ public final class SystemFunctions {
 
     private ImmutableListMultimap<String, Overload> all() {
         defineNames();
+        defineTemporarySchemas();
         defineDefinitions();
         defineSizes();
         defineAbsences();
@@ -114,13 +115,32 @@ public final class SystemFunctions {
                 List.of(BOOLEAN),
                 (directory, implicit) -> lookUp(
                         implicit.getFirst(),
-                        Map.of(
-                                "true",
-                                nameList(Directory.withCatalog(directory.searchPath())),
-                                "false",
-                                nameList(directory.searchPath())),
+                        Map.of("true", nameList(directory.searched()), "false", nameList(directory.searchPath())),
                         null,
                         NAME_ARRAY));
+    }
+
+    private void defineTemporarySchemas() {
+        define(
+                "pg_is_other_temp_schema",
+                List.of(OID),
+                (directory, oid) -> lookUp(
+                        oid.getFirst(),
+                        directory.schemas().stream()
+                                .filter(directory::isForeign)
+                                .collect(Collectors.toMap(schema -> Long.toString(schema.oid()), _ -> "true")),
+                        "false",
+                        BOOLEAN));
+        define(
+                "pg_my_temp_schema",
+                List.of(),
+                (directory, _) -> constant(
+                        directory.schemas().stream()
+                                .filter(schema -> schema.isTemporary() && !directory.isForeign(schema))
+                                .mapToLong(Entry::oid)
+                                .findFirst()
+                                .orElse(0),
+                        OID));
     }
 
     private static Expression isAmong(Expression oid, Stream<? extends Number> oids) {
@@ -219,9 +239,8 @@ public final class SystemFunctions {
                 List.of(OID),
                 noText);
         define("pg_function_is_visible", List.of(OID), (_, _) -> constant(null, BOOLEAN));
-        define("pg_is_other_temp_schema", List.of(OID), (_, _) -> constant(false, BOOLEAN));
+
         define("pg_relation_is_publishable", List.of(REGCLASS), (_, _) -> constant(false, BOOLEAN));
         define("pg_is_in_recovery", List.of(), (_, _) -> constant(false, BOOLEAN));
-        define("pg_my_temp_schema", List.of(), (_, _) -> constant(0, OID));
     }
 }

@@ -43,6 +43,7 @@ public final class Binding {
     private final Set<SourceColumn> usedColumns = new HashSet<>();
     private int sessionReads;
     private int volatileCalls;
+    private int signals;
     private int sharedPlans;
     private long termsBound;
     private long termsInPlan;
@@ -53,8 +54,8 @@ public final class Binding {
         this.session = session;
         this.parameters = parameters;
         zone = Suppliers.memoize(() -> TimeZones.ofSetting(session.setting("timezone")));
-        directory = Suppliers.memoize(
-                () -> new Directory(catalog, searchPath().schemas(), session.role(), session::server));
+        directory = Suppliers.memoize(() -> new Directory(
+                catalog, searchPath().schemas(), searchPath().searched(), session.role(), session::server));
         typing = new Typing(parameters, zone, () -> readSession().transactionStart(), this::readDirectory);
     }
 
@@ -162,6 +163,15 @@ public final class Binding {
 
     int nextSharedId() {
         return sharedPlans++;
+    }
+
+    /// How many calls there are of functions that signal a session.
+    public int signals() {
+        return signals;
+    }
+
+    void countSignal() {
+        signals++;
     }
 
     void countVolatileCall() {

@@ -14,6 +14,7 @@ import dev.mart.common.type.TypeKind;
 import dev.mart.engine.function.CatalogFunctions;
 import dev.mart.engine.function.Coercions;
 import dev.mart.server.sql.syntax.Term;
+import dev.mart.server.system.Signal;
 import dev.mart.server.system.SystemFunctions;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -80,10 +81,12 @@ final class CallBinder {
             case "greatest", "least" ->
                 Optional.of(operators.call(
                         name, typing.unify(arguments, Ascii.toUpperCase(name)).toArray(Expression[]::new)));
-            // Clients call it on the rows of catalogs that are empty here.
+            // SQLAlchemy calls it, but only for sequences and collations that no column has here.
             case "json_build_object" ->
-                Optional.of(new Expression.Call(
-                        CatalogFunctions.REFUSE, List.of(Constants.text("type json")), SqlType.TEXT));
+                operators
+                        .resolve("num_nulls", arguments, call.position())
+                        .map(ofRow -> new Expression.Call(
+                                CatalogFunctions.REFUSE, List.of(Constants.text("type json"), ofRow), SqlType.TEXT));
             default -> new SeriesBinder(scope, call).bind(arguments);
         };
         return special.or(() -> new SessionFunctions(scope.binding()).bind(name, arguments))
@@ -94,6 +97,9 @@ final class CallBinder {
 
     /// Empty unless this is a function that reads the catalog.
     private Optional<Expression> system(List<Operand> arguments) {
+        if (Signal.isSentBy(name)) {
+            scope.binding().countSignal();
+        }
         return SystemFunctions.named(name).stream()
                 .filter(overload -> overload.parameters().size() == arguments.size()
                         && IntStream.range(0, arguments.size())

@@ -18,6 +18,7 @@ import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.system.Directory;
 import dev.mart.server.system.SystemTable;
 import dev.mart.server.system.SystemTables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -116,9 +117,21 @@ public record SearchPath(
         return schemaOf(name).map(schema -> schema.equals(QualifiedName.TEMPORARY) ? temporary : schema);
     }
 
+    /// The `schemas`, after those that are searched without being named.
+    List<String> searched() {
+        List<String> searched = new ArrayList<>(schemas);
+        if (!schemas.contains(SystemTables.PG_CATALOG)) {
+            searched.addFirst(SystemTables.PG_CATALOG);
+        }
+        if (catalog.schemas().contains(temporary)) {
+            searched.addFirst(temporary);
+        }
+        return searched;
+    }
+
     /// Empty if the name stands for something else, or nothing.
     Optional<SystemTable<?>> findSystemTable(DottedName name) {
-        return schemaOf(name).map(List::of).orElseGet(() -> Directory.withCatalog(schemas)).stream()
+        return schemaOf(name).map(List::of).orElseGet(this::searched).stream()
                 .map(schema -> new QualifiedName(schema, name.last()))
                 .takeWhile(candidate -> lookUp(candidate).isEmpty())
                 .<SystemTable<?>>flatMap(candidate -> SystemTables.find(candidate).stream())
