@@ -205,6 +205,12 @@ class ChangesTest {
         assertThat(cluster.queryLong("SELECT count(*) FROM sale")).isEqualTo(3);
         cluster.execute("TRUNCATE sale");
         assertThat(cluster.copyIn(copy, "1\n")).isEqualTo(1);
+
+        // Sweeping up the old storage leaves the new.
+        database().reconcile();
+        cluster.restart();
+        assertThat(cluster.copyIn(copy, "1\n")).isZero();
+        assertThat(cluster.queryLong("SELECT count(*) FROM sale")).isEqualTo(1);
     }
 
     @Test

@@ -63,7 +63,11 @@ final class Selection {
 
     void apply(RowTest test, Blocks blocks) {
         switch (test) {
-            case RowTest.Known(boolean passes) -> count = passes ? count : 0;
+            case RowTest.Known(boolean passes) -> {
+                // An empty list, since the bitmap still has its bits.
+                listed |= !passes;
+                count = passes ? count : 0;
+            }
             case RowTest.CodeRange range
             when isDenserThan(SPARSE_FOR_RANGES) -> {
                 range.codes().keepRange(range.low(), range.high(), first, bitmap, words());

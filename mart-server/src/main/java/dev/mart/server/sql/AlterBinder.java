@@ -12,6 +12,7 @@ import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.Constants;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.query.TargetRows;
+import dev.mart.server.sql.query.TypeNames;
 import dev.mart.server.sql.syntax.Alteration;
 import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.Name;
@@ -144,6 +145,7 @@ final class AlterBinder {
             return;
         }
         ColumnDefinition column = new TableBinder(binding).column(add.column(), table.qualifiedName());
+        TypeNames.checkStorable(column.type());
         draft.add(column, new ColumnDefaults(binding).of(column));
         add.column().keys().forEach(key -> addConstraint(key, draft));
     }
