@@ -160,9 +160,8 @@ class JdbcImportTest {
                 .containsExactly(
                         "1|NULL|NULL|NULL|NULL|NULL|NULL",
                         "2|0.0000000001|1e+300|f|1582-10-10|00:00:00|(empty)",
-                        "9223372036854775806|-12345678901234567890.0123456789|0.1|t|2024-02-29|23:59:59.999999|a"
-                                + "\tb\r\n"
-                                + "\\N \\. 'é' 😀");
+                        "9223372036854775806|-12345678901234567890.0123456789|0.1|t|2024-02-29|23:59:59.999999|"
+                                + "a\tb\\r\\n\\N \\. 'é' 😀");
         origin.execute("UPDATE orders SET id = id + 1 WHERE id > 2");
         assertThat(run(cluster, "i")).isOne();
     }
