@@ -63,7 +63,10 @@ public sealed interface Change {
     record DropSchemas(List<String> names, boolean cascade) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
-            names.forEach(name -> requireSchema(catalog, name));
+            // A temporary schema goes with its session, which may have ended meanwhile.
+            names.stream()
+                    .filter(name -> !QualifiedName.isTemporary(name))
+                    .forEach(name -> requireSchema(catalog, name));
             Dependents dependents = Dependents.ofSchemas(catalog, names);
             if (!cascade) {
                 dependents.requireNone(
