@@ -30,9 +30,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /// What ALTER TABLE, temporary tables and the limit on dimensions mean for storage and for other sessions.
 class AlterationTest {
-    /// Leaves about 4.8 MB for dimensions.
+    /// Leaves about 8 MB for dimensions.
     @RegisterExtension
-    static final TestCluster cluster = TestCluster.ofWorkers(2).withMemory(new NodeMemory(48 << 20));
+    static final TestCluster cluster = TestCluster.ofWorkers(2).withMemory(new NodeMemory(96 << 20));
 
     @Test
     void columnsComeAndGoWithoutARewriteAndOutlastCompactionAndRestart() {
@@ -116,15 +116,17 @@ class AlterationTest {
 
     @Test
     void aDimensionThatWouldNotFitIsRefusedWithAdvice() {
-        String threeMegabytes = "INSERT INTO big SELECT repeat(md5(n::text), 30) FROM generate_series(1, 3200) AS n";
-        cluster.execute("CREATE DIMENSION TABLE big (body text); " + threeMegabytes);
-        assertThat(cluster.assertFails("53200", threeMegabytes).getMessage()).contains("too large", "SET FACT");
-        cluster.execute("DELETE FROM big WHERE body > '1'; " + threeMegabytes);
-        cluster.execute("ALTER TABLE big SET FACT; " + threeMegabytes);
+        String sixMegabytes = "INSERT INTO big SELECT repeat(md5(n::text), 30) FROM generate_series(1, 6400) AS n";
+        // Rows this wide would fill the little memory that is left for exchanges.
+        cluster.execute("SET batch_rows = 64");
+        cluster.execute("CREATE DIMENSION TABLE big (body text); " + sixMegabytes);
+        assertThat(cluster.assertFails("53200", sixMegabytes).getMessage()).contains("too large", "SET FACT");
+        cluster.execute("DELETE FROM big WHERE body > '1'; " + sixMegabytes);
+        cluster.execute("ALTER TABLE big SET FACT; " + sixMegabytes);
         assertThat(cluster.assertFails("53200", "ALTER TABLE big SET DIMENSION").getMessage())
                 .contains("too large");
         assertThat(cluster.queryLong("SELECT count(*) FROM big WHERE body > '1'"))
-                .isGreaterThan(5000);
+                .isGreaterThan(10_000);
     }
 
     private static TableInfo info(String name) {
