@@ -145,6 +145,18 @@ class TextFilesTest {
     }
 
     @Test
+    void dayNumbersAreNeverTakenForDatesAndFloatNoiseIsNotRounding() throws Exception {
+        loads.text("order_date\n45296\n", "");
+        assertThat(loads.notices()).contains("column order_date holds numbers");
+        CLUSTER.execute("DROP TABLE t; CREATE TABLE t (day date, amount numeric(9,2))");
+        assertThat(loads.refusal("", loads.file("data", "day\n45296\n"))).contains("day number");
+        assertThat(loads.refusal("", loads.file("data", "amount\n0.3333333333333333\n")))
+                .contains("would be rounded");
+        loads.text("amount\n0.30000000000000004\n98765.42999999999\n", "");
+        CLUSTER.assertQuery("SELECT amount FROM t ORDER BY 1").containsExactly("0.30", "98765.43");
+    }
+
+    @Test
     void namesStayText() throws Exception {
         Path file = loads.file("data", "\"a\"\" int); DROP TABLE keep; --\",select,Größe (%),select,2024\n1,2,3,4,5\n");
         CLUSTER.execute("CREATE TABLE keep (n int)");

@@ -36,6 +36,11 @@ final class CellConverter {
     }
 
     private static final int VALUES_PER_SCRATCH = 4096;
+
+    /// How far below a column's last digit a value's last one must lie to be taken for noise.
+    private static final int MIN_NOISE_DEPTH = 6;
+
+    private static final Pattern DAY_NUMBER = Pattern.compile("[2-6]\\d{4}(?:\\.\\d+)?");
     private static final Pattern COMPACT_DATE = Pattern.compile("(?:1[89]|2[01])\\d{6}");
     private static final Pattern WITH_ZONE_NAME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T][\\d:.]+ [A-Za-z][\\w/+-]+");
 
@@ -172,12 +177,19 @@ final class CellConverter {
         }
         BigDecimal value = number.value();
         if (value.scale() > maxScale) {
+            value = withoutFloatNoise(value);
             if (value.signum() != 0 && value.stripTrailingZeros().scale() > maxScale) {
                 throw bad(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, text, "would be rounded to fit type " + column.type());
             }
             value = value.setScale(maxScale, RoundingMode.UNNECESSARY);
         }
         return value.toPlainString();
+    }
+
+    /// Programs that compute in binary floats print 0.1 + 0.2 as 0.30000000000000004.
+    private BigDecimal withoutFloatNoise(BigDecimal value) {
+        boolean noisy = value.precision() <= Digits.DOUBLE_DIGITS && value.scale() - maxScale >= MIN_NOISE_DEPTH;
+        return noisy ? value.round(SheetNumbers.SHOWN) : value;
     }
 
     private String moment(String text) throws BadValue {
@@ -196,7 +208,12 @@ final class CellConverter {
                             && WITH_ZONE_NAME.matcher(text).matches())) {
                 return text;
             }
-            throw bad(SqlState.INVALID_DATETIME_FORMAT, text, "is not a valid date");
+            throw bad(
+                    SqlState.INVALID_DATETIME_FORMAT,
+                    text,
+                    DAY_NUMBER.matcher(text).matches()
+                            ? "is a spreadsheet's day number; format its cells as dates"
+                            : "is not a valid date");
         }
         if (kind == TypeKind.DATE && moment.time() != null && !moment.time().equals(LocalTime.MIDNIGHT)) {
             throw bad(SqlState.INVALID_DATETIME_FORMAT, text, "has a time, which type date would lose");

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 /// A file to load, which is read several times. Its format is told from its first bytes, not from its name.
 public final class DataFile {
     private static final int SNIFFED_BYTES = 4096;
-    private static final Pattern JSON_START = Pattern.compile("\uFEFF?(?:\\s|//.*+)*+(?:\\[\\s*+)?\\{\\s*+[\"}]");
+    private static final Pattern JSON_START =
+            Pattern.compile("\uFEFF?(?:\\s|(?://|```).*+)*+(?:\\[\\s*+)?\\{\\s*+[\"}]");
 
     private interface Work<T> {
         T run() throws IOException;

@@ -9,7 +9,7 @@ final class Digits {
     /// More fractional digits than this are not money, but a measurement that was printed from a float.
     private static final int MAX_EXACT_SCALE = 9;
 
-    private static final int DOUBLE_DIGITS = 17;
+    static final int DOUBLE_DIGITS = 17;
 
     /// Room for the cents of a later file.
     private static final int MIN_SCALE = 2;
@@ -54,6 +54,11 @@ final class Digits {
         negative |= other.negative;
         beyondLong |= other.beyondLong;
         infinite |= other.infinite;
+    }
+
+    /// Whether they could be a spreadsheet's numbers for the days of our time.
+    boolean mayBeDayNumbers() {
+        return whole == "45296".length() && !negative;
     }
 
     /// Whether some value is one that no telephone number or code would be.

@@ -25,7 +25,7 @@ final class SheetNumbers {
     }
 
     /// Spreadsheets show 15 digits. Those beyond are the noise of binary fractions.
-    private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_EVEN);
+    static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_EVEN);
 
     private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|am/pm");
     private static final int MAX_SERIAL = 2_958_465;

@@ -8,12 +8,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /// Chooses the type of a new column from all its values in all files. A column with values of several kinds is text,
 /// which misreads none of them.
 final class TypeInference {
     /// The column in one file.
     record Source(DataFile file, Field field) {}
+
+    private static final Pattern DATE_NAME = Pattern.compile("(?:^|_)(?:date|datum|day|at|on|timestamp)$|^date_");
 
     private final String name;
     private final List<Source> sources;
@@ -84,6 +87,10 @@ final class TypeInference {
         Digits digits = new Digits();
         for (Source source : sources) {
             digits.add(columnOf(source).digits(source.file().survey(listener).decimalMark(source.field())));
+        }
+        if (digits.mayBeDayNumbers() && DATE_NAME.matcher(name).find()) {
+            listener.notice("column " + name
+                    + " holds numbers; if they are a spreadsheet's dates, format its cells as dates and load it again");
         }
         boolean doubtful = sources.stream()
                 .anyMatch(source -> columnOf(source).doubtfulNumber().isPresent());
