@@ -3,6 +3,7 @@ package dev.mart.cli.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.mart.cli.client.AdminClient;
 import dev.mart.cli.client.ClientSettings;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -122,20 +124,49 @@ class TlsIT {
 
     @Test
     void zooKeeperTalksOnlyToHoldersOfTheSecret() throws Exception {
-        assertThat(askZooKeeper(new ClusterSecret(SECRET).certificate())).contains("Zookeeper version");
-        assertThatThrownBy(() -> askZooKeeper(new ClusterSecret("another").certificate()))
+        assertThat(askZooKeeper(zooKeeperPort, new ClusterSecret(SECRET).certificate()))
+                .contains("Zookeeper version");
+        assertThatThrownBy(() -> askZooKeeper(zooKeeperPort, new ClusterSecret("another").certificate()))
                 .isInstanceOf(IOException.class);
     }
 
+    @Test
+    void theMembersOfAnEnsembleElectALeaderOverTls() throws IOException {
+        String ensemble = "127.0.0.1:%d:%d,127.0.0.1:%d:%d"
+                .formatted(Programs.freePort(), Programs.freePort(), Programs.freePort(), Programs.freePort());
+        int port = Programs.freePort();
+        NodeCertificate own = new ClusterSecret(SECRET).certificate();
+        try (MartProcess _ = member(1, port, ensemble);
+                MartProcess _ = member(2, Programs.freePort(), ensemble)) {
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> askZooKeeper(port, own).contains("Mode: "));
+        }
+    }
+
+    private static MartProcess member(int id, int port, String ensemble) throws IOException {
+        return mart(
+                "zookeeper",
+                "--tls",
+                "always",
+                "--data",
+                folder.resolve("zookeeper-" + id),
+                "--port",
+                port,
+                "--id",
+                id,
+                "--ensemble",
+                ensemble);
+    }
+
     /// Trusts the server whatever `own` is, so that it is the server that refuses.
-    private static String askZooKeeper(NodeCertificate own) throws Exception {
+    private static String askZooKeeper(int port, NodeCertificate own) throws Exception {
         JdkSslContext client = (JdkSslContext) SslContextBuilder.forClient()
                 .sslProvider(SslProvider.JDK)
                 .keyManager(own.key(), own.certificate())
                 .trustManager(authority().toFile())
                 .build();
-        try (Socket socket =
-                client.context().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), zooKeeperPort)) {
+        try (Socket socket = client.context().getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream().write("srvr".getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         }

@@ -167,6 +167,33 @@ class UsersTest {
     }
 
     @Test
+    void systemTablesShowNeitherOthersStatementsNorVerifiers() throws SQLException {
+        try (Connection ann = connect(PASSWORD)) {
+            for (String table : List.of("mart.queries", "mart.tables", "pg_stat_activity", "pg_roles")) {
+                assertThat(QueryResult.of(ann, "SELECT * FROM " + table).lines())
+                        .as(table)
+                        .noneMatch(row ->
+                                row.contains("CREATE USER") || row.startsWith("public|pay") || row.contains("SCRAM"));
+            }
+        }
+    }
+
+    @Test
+    void anUploadNeedsInsert() throws Exception {
+        assertThat(call("POST", "/api/v1/tables/pay/load?format=csv", "amount\n8\n")
+                        .statusCode())
+                .isEqualTo(403);
+        assertThat(call("POST", "/api/v1/tables/other/load?format=csv", "amount\n8\n")
+                        .statusCode())
+                .isEqualTo(403);
+        CLUSTER.execute("GRANT INSERT ON pay TO ann");
+        assertThat(call("POST", "/api/v1/tables/pay/load?format=csv", "amount\n8\n")
+                        .statusCode())
+                .isEqualTo(200);
+        CLUSTER.assertQuery("SELECT sum(amount) FROM pay").containsExactly("15");
+    }
+
+    @Test
     void failuresBySqlAndByHttpSlowEachOther() throws Exception {
         CLUSTER.execute("CREATE USER bob PASSWORD 'his'");
         for (int failure = 0; failure < 3; failure++) {

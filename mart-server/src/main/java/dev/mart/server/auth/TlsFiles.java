@@ -27,10 +27,19 @@ public record TlsFiles(Path keyStore, Path authority) {
     /// ZooKeeper's settings for TLS with these files, each after `prefix`. As between nodes, host names play no part.
     public Map<String, String> zooKeeperSettings(String prefix) {
         return Map.of(
-                prefix + "keyStore.location", keyStore.toString(),
-                prefix + "trustStore.location", authority.toString(),
-                prefix + "enabledProtocols", "TLSv1.3",
-                prefix + "clientAuth", "need",
-                prefix + "hostnameVerification", "false");
+                prefix + "keyStore.location",
+                keyStore.toString(),
+                prefix + "trustStore.location",
+                authority.toString(),
+                prefix + "enabledProtocols",
+                "TLSv1.3",
+                prefix + "protocol",
+                "TLSv1.3",
+                prefix + "ciphersuites",
+                "TLS_AES_256_GCM_SHA384,TLS_AES_128_GCM_SHA256",
+                prefix + "clientAuth",
+                "need",
+                prefix + "hostnameVerification",
+                "false");
     }
 }

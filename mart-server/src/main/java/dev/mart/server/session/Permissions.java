@@ -3,6 +3,7 @@ package dev.mart.server.session;
 import dev.mart.common.catalog.Access;
 import dev.mart.common.catalog.AccessChange;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Rights;
@@ -56,6 +57,11 @@ final class Permissions {
         reader.require(Privilege.SELECT, read.relation());
     }
 
+    /// A table that refers to itself is not in the catalog yet.
+    private void check(ForeignKey key) {
+        catalog.relation(key.table()).ifPresent(target -> rights.require(Privilege.REFERENCES, Securable.of(target)));
+    }
+
     private void check(Command command) {
         switch (command) {
             case Command.Query _,
@@ -85,13 +91,21 @@ final class Permissions {
                 modify.needs().forEach(need -> rights.require(need, Securable.of(modify.table())));
             case Command.Truncate truncate ->
                 truncate.tables().forEach(table -> rights.require(Privilege.TRUNCATE, Securable.of(table)));
-            case Command.AlterTable alter -> rights.requireOwner(Securable.of(alter.before()));
+            case Command.AlterTable alter -> {
+                rights.requireOwner(Securable.of(alter.before()));
+                alter.after().foreignKeys().stream()
+                        .filter(key -> !alter.before().foreignKeys().contains(key))
+                        .forEach(this::check);
+            }
             case Command.Rename rename -> {
                 rights.requireOwner(Securable.of(rename.relation()));
                 requireCreate(rename.relation().qualifiedName());
             }
             case Command.Skip _ -> {}
-            case Command.CreateTable create -> requireCreate(create.table().qualifiedName());
+            case Command.CreateTable create -> {
+                requireCreate(create.table().qualifiedName());
+                create.table().foreignKeys().forEach(this::check);
+            }
             case Command.CreateTableAs create -> check(create.create());
             case Command.CreateView create -> {
                 requireCreate(create.view().qualifiedName());
