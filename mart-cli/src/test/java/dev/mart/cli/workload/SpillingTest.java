@@ -48,6 +48,16 @@ class SpillingTest {
                 ROWS / 2);
     }
 
+    /// Each side is half NULL keys and half one hot key, and only the first row of `a` has the hot key of `b`.
+    @Test
+    void reduceSideJoinOnHotAndNullKeys() {
+        assertSpills("Join reduce-side", """
+            SELECT count(*), count(*) FILTER (WHERE a.note < b.note)
+            FROM (SELECT note, CASE WHEN id = 1 THEN 2 WHEN id % 2 = 1 THEN 1 END AS hot FROM event) AS a
+            FULL JOIN (SELECT note, CASE WHEN id % 2 = 1 THEN 2 END AS hot FROM event) AS b USING (hot)\
+            """, 2 * ROWS - 1, ROWS / 2 - 1);
+    }
+
     @Test
     void groupBy() {
         assertSpills(
