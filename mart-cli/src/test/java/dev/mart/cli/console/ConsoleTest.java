@@ -174,7 +174,8 @@ class ConsoleTest {
     void theEditorCompletesMarksErrorsAndShowsPlans() throws IOException {
         CLUSTER.execute("CREATE TABLE sale AS SELECT n % 2 AS region, n AS amount FROM generate_series(1, 4) AS n");
         browser.click("Query");
-        browser.awaitText("aside", "sale");
+        browser.click("sale");
+        browser.awaitText("aside", "region", "amount");
         browser.paste("SELECT 1 FROM sale s ORDER BY s");
         browser.press(".am");
         browser.awaitText(".ace_autocomplete", "integer");

@@ -3,7 +3,7 @@ import { runSql } from '../core/api.js';
 import { fetchRelations } from '../core/catalog.js';
 import { duration } from '../core/format.js';
 import { Remote } from '../core/remote.js';
-import { html, nothing, redraw } from '../core/view.js';
+import { changing, html, nothing, redraw } from '../core/view.js';
 import { openSaveDialog } from '../datasets/saving.js';
 import { parsePlan } from '../plan/parse.js';
 import { planPicture } from '../plan/picture.js';
@@ -95,21 +95,33 @@ function save() {
   });
 }
 
-const browser = relationList(
-  (relation) =>
-    html` <details>
-      <summary class="entry">${relationLabel(relation)}</summary>
-      <button class="entry" @click=${() => editor.insert(`SELECT * FROM ${typedRelation(relation)} LIMIT 100;\n`)}>
-        <span class="name muted">SELECT * …</span>
-      </button>
-      ${relation.columns.map(
-        ({ name, type }) =>
-          html` <button class="entry" @click=${() => editor.insert(typedName(name))}>
-            <span class="name">${name}</span><small>${type}</small>
-          </button>`,
-      )}
-    </details>`,
-);
+/** The names of the tables whose columns are shown. The others' are not drawn, as there may be thousands. */
+const unfolded = new Set();
+
+const browser = relationList((relation) => {
+  const name = typedRelation(relation);
+  return html` <button
+      class="entry"
+      aria-expanded=${unfolded.has(name)}
+      @click=${changing(() => unfolded.delete(name) || unfolded.add(name))}
+    >
+      ${relationLabel(relation)}
+    </button>
+    ${unfolded.has(name) ? columnList(relation) : nothing}`;
+});
+
+const columnList = (relation) =>
+  html` <div class="columns">
+    <button class="entry" @click=${() => editor.insert(`SELECT * FROM ${typedRelation(relation)} LIMIT 100;\n`)}>
+      <span class="name muted">SELECT * …</span>
+    </button>
+    ${relation.columns.map(
+      ({ name, type }) =>
+        html` <button class="entry" @click=${() => editor.insert(typedName(name))}>
+          <span class="name">${name}</span><small>${type}</small>
+        </button>`,
+    )}
+  </div>`;
 
 const view = () =>
   html` ${pageHeader(
