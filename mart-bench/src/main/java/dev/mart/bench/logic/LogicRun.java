@@ -62,7 +62,10 @@ final class LogicRun {
                 wrong.add(describe(file, command, "it should have failed"));
             }
         } catch (SQLException e) {
-            if (command.succeeds() && !command.sql().startsWith(UNIQUE_INDEX)) {
+            // Like PostgreSQL and unlike SQLite, Mart keeps a view that another is built on.
+            boolean harmless = command.sql().startsWith(UNIQUE_INDEX)
+                    || (command.sql().startsWith("DROP VIEW") && "2BP01".equals(e.getSQLState()));
+            if (command.succeeds() && !harmless) {
                 wrong.add(describe(file, command, e.getSQLState() + " " + e.getMessage()));
             }
         }
