@@ -24,9 +24,8 @@ import java.util.function.Predicate;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /// A cluster of child processes that should outlive any one fault: three ZooKeepers, two naming nodes, and three
-/// workers
-/// that keep two copies. Whatever reaches a worker or a naming node from another node, or ZooKeeper from one, passes
-/// through a [Link].
+/// workers that keep two copies. Whatever reaches a worker or a naming node from another node, or ZooKeeper from
+/// one, passes through a [Link].
 final class Testbed implements AutoCloseable {
     private static final int ZOOKEEPERS = 3;
     private static final int NAMING_NODES = 2;

@@ -19,8 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// A running `mart start`. It leaves a note, named for its SQL port, in its user's state folder, so that client
-/// commands
-/// find it with no set-up.
+/// commands find it with no set-up.
 ///
 /// @param passwordFile where the administrator's password is, if the server made one up
 /// @param authority the certificate to trust, if the server must be called over TLS

@@ -44,8 +44,7 @@ public final class Programs {
     }
 
     /// A loopback port that was free a moment ago, for a program that must know its port before it starts. It lies
-    /// below
-    /// the range from which systems number outgoing connections, so it stays free while the program restarts.
+    /// below the range from which systems number outgoing connections, so it stays free while the program restarts.
     public static int freePort() throws IOException {
         for (int attempt = 1; ; attempt++) {
             int port = FIRST_PORT + NEXT_PORT.getAndIncrement() % PORTS;

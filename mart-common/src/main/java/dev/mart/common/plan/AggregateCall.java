@@ -49,8 +49,7 @@ public record AggregateCall(Kind kind, List<Integer> arguments, boolean distinct
     }
 
     /// How to run this in two steps, where the second finds the first's result at `partialColumn`. Empty if each
-    /// group's
-    /// rows must be in one place.
+    /// group's rows must be in one place.
     public Optional<Split> split(int partialColumn) {
         if (distinct) {
             return Optional.empty();

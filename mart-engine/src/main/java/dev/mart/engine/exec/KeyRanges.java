@@ -18,9 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/// Cuts one fragment of a join or an aggregate into ranges of a key. Where both tables are stored in that key's order,
-/// the
-/// zones lead each range to a few segments, and the join holds about one segment at a time.
+/// Cuts one fragment of a join or an aggregate into ranges of a key. Where both tables are stored in that key's
+/// order, the zones lead each range to a few segments, and the join holds about one segment at a time.
 record KeyRanges(StoredColumn left, StoredColumn right) {
     /// Ranges are only used if each segment is read about this often at most.
     private static final int MAX_READS_PER_SEGMENT = 3;

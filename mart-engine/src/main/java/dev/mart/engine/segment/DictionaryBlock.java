@@ -49,8 +49,7 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements Block 
     }
 
     /// A block's first `rows` rows with an entry for each value in use, and a last one that is NULL and that no row
-    /// has.
-    /// Empty if the block has no codes, or would need over `maxEntries` entries.
+    /// has. Empty if the block has no codes, or would need over `maxEntries` entries.
     public static Optional<DictionaryBlock> withSpareNull(Block block, int rows, int maxEntries) {
         return switch (block) {
             case DictionaryBlock(Codes codes, FlatVector entries) -> compacted(codes, entries, rows, maxEntries);

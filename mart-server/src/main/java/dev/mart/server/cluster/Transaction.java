@@ -204,8 +204,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     /// Sets one of [Table#marks] with the commit. Both this and the commit fail with 40001 unless the mark has the
-    /// value
-    /// `expected`. Null stands for no value.
+    /// value `expected`. Null stands for no value.
     public synchronized void setMark(
             TableDefinition table, String key, @Nullable String expected, @Nullable String value) {
         lock(table, TableLocks.Mode.APPEND);

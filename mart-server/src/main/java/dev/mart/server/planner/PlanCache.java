@@ -16,9 +16,8 @@ import dev.mart.server.planner.algebra.Nodes;
 import dev.mart.server.planner.estimate.Estimator;
 import java.util.List;
 
-/// The physical plans of recent statements, by shape. A plan is used for as long as no DDL has run and the sizes that
-/// it
-/// was made for roughly hold.
+/// The physical plans of recent statements, by shape. A plan is used for as long as no DDL has run and the sizes
+/// that it was made for roughly hold.
 final class PlanCache {
     /// Bounds the cache by the nodes and expressions that it holds, which take about a hundred bytes each.
     private static final int MAX_STEPS = 200_000;
@@ -59,9 +58,8 @@ final class PlanCache {
         return plan;
     }
 
-    /// A star join adapts to its literals as it runs. A plan that indexes or moves the rows of a fact table does not,
-    /// so
-    /// it also depends on how much each filter keeps.
+    /// A star join adapts to its literals as it runs. A plan that indexes or moves the rows of a fact table does
+    /// not, so it also depends on how much each filter keeps.
     private static List<Assumption> assumptionsOf(PlanNode plan, Estimator estimator) {
         boolean rigid = Plans.nodes(plan).anyMatch(node -> node instanceof Join join && Nodes.readsFacts(join.right()));
         return Plans.nodes(plan)

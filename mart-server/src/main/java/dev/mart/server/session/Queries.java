@@ -32,9 +32,8 @@ final class Queries {
             }
         }
 
-        /// Readies it to run later, for a client. Its place in the queue is given up at the first rows, as the client
-        /// sets
-        /// the pace from then on, and may hold a cursor open while it runs other queries.
+        /// Readies it to run later, for a client. Its place in the queue is given up at the first rows, as the
+        /// client sets the pace from then on, and may hold a cursor open while it runs other queries.
         Consumer<Sink> forClient() {
             Execution execution = prepare();
             return client -> {

@@ -21,9 +21,8 @@ public sealed interface Command {
     /// `rows` has each of the table's columns, in order and of its type, with defaults filled in.
     record Insert(TableDefinition table, PlanNode rows) implements Command {}
 
-    /// A statement that may delete rows. Each of `rows` has an [Action]'s code and the id of the row to delete; then
-    /// that
-    /// row's primary key, if the statement `changesKeys`; then the row to insert, unless it inserts none.
+    /// A statement that may delete rows. Each of `rows` has an [Action]'s code and the id of the row to delete;
+    /// then that row's primary key, if the statement `changesKeys`; then the row to insert, unless it inserts none.
     /// `needs` has the privileges that it needs on the table.
     record Modify(Kind kind, TableDefinition table, PlanNode rows, boolean changesKeys, java.util.Set<Privilege> needs)
             implements Command {

@@ -155,8 +155,7 @@ final class JoinSteps {
     }
 
     /// Of the tree's columns in `equal`, the one from the largest relation, or -1. That is the one whose scan gains
-    /// most
-    /// from a filter on the key.
+    /// most from a filter on the key.
     private int representative(Set<Integer> equal, JoinTree tree) {
         int best = -1;
         for (int column : equal) {

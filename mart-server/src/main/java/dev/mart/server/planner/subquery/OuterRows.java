@@ -26,8 +26,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /// The input of a step that has subqueries, as their plans are joined to it one by one. Each join keeps the columns
-/// that
-/// are already there in their places.
+/// that are already there in their places.
 final class OuterRows {
     private final Context context;
     private final PlanNode original;
