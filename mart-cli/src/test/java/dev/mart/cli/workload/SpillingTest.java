@@ -46,6 +46,11 @@ class SpillingTest {
                 ROWS,
                 ROWS * (ROWS + 1),
                 ROWS / 2);
+        CLUSTER.assertQuery("EXPLAIN ANALYZE SELECT count(*) FROM event a JOIN event b ON a.id = b.twin")
+                .anyMatch(line -> line.contains("Join reduce-side"))
+                .filteredOn(line -> line.strip().startsWith("Repartition"))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(line).containsPattern(" sent=[1-9]\\d* bytes"));
     }
 
     /// Each side is half NULL keys and half one hot key, and only the first row of `a` has the hot key of `b`.

@@ -52,11 +52,10 @@ public final class Functions {
             "timestamptz",
             SqlType.TIMESTAMPTZ);
 
-    /// PostgreSQL's functions that need arrays, sets of rows, bytes or session state.
+    /// PostgreSQL's functions that need bytes or session state.
     private static final ImmutableSet<String> REFUSED =
             ImmutableSet.copyOf(Splitter.on(CharMatcher.whitespace()).split("""
-                regexp_match regexp_matches regexp_split_to_array  setseed
-                to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
+                setseed to_ascii encode decode convert convert_from convert_to sha224 sha256 sha384 sha512\
                 """));
 
     private Functions() {}

@@ -12,6 +12,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A compiled regular expression. RE2/J runs it, in time that is linear in the text. As in PostgreSQL, a match is the
@@ -128,6 +129,13 @@ final class Regex {
         /// The whole match, if the expression has no groups.
         Optional<Span> firstGroup() {
             return group(Math.min(finder.groupCount(), 1));
+        }
+
+        /// Every group, or else the whole match if the expression has none.
+        List<Optional<Span>> groups() {
+            return IntStream.rangeClosed(Math.min(finder.groupCount(), 1), finder.groupCount())
+                    .mapToObj(this::group)
+                    .toList();
         }
 
         /// Group 0 is the whole match.

@@ -2,11 +2,16 @@ package dev.mart.engine.function;
 
 import static dev.mart.common.type.TypeKind.INTEGER;
 import static dev.mart.common.type.TypeKind.TEXT;
+import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.ImmutableIntArray;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Value;
 import dev.mart.engine.function.Regex.Matches;
 import dev.mart.engine.function.Regex.Span;
+import dev.mart.engine.value.ArrayValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -19,6 +24,24 @@ import org.jspecify.annotations.Nullable;
 
 /// The operators and functions on regular expressions, and SIMILAR TO, which is rewritten as one.
 final class RegexFunctions {
+    /// Where each match starts. Its groups are found only when they are asked for, as they can far outweigh the text.
+    private record Found(Regex regex, String text, ImmutableIntArray starts) {
+        static Found in(String text, String pattern, String flags) {
+            Regex regex = Regex.of(pattern, flags);
+            Matches matches = regex.matches(text, 0);
+            ImmutableIntArray.Builder starts = ImmutableIntArray.builder();
+            for (boolean wanted = true; wanted && matches.next(); wanted = flags.contains("g")) {
+                starts.add(matches.whole().start());
+            }
+            return new Found(regex, text, starts.build());
+        }
+
+        @Nullable
+        String groupsOf(int number) {
+            return nextGroups(text, regex.matches(text, starts.get(number - 1)));
+        }
+    }
+
     private RegexFunctions() {}
 
     static void register(Registry registry) {
@@ -69,16 +92,39 @@ final class RegexFunctions {
         registry.define("substring", TEXT, TEXT).texts(row -> substring(row.text(0), row.text(1)));
         registry.define("substring", TEXT, TEXT, TEXT)
                 .texts(row -> substring(row.text(0), fromSimilar(row.text(1), row.text(2))));
-        // The binder makes regexp_split_to_table of these two and a series.
+        registry.define("similar_to_escape", TEXT)
+                .optional(TEXT)
+                .texts(row -> fromSimilar(row.text(0), row.text(1, "\\")));
+        registerLists(registry);
+    }
+
+    private static void registerLists(Registry registry) {
+        registry.define("regexp_match", TEXT, TEXT)
+                .optional(TEXT)
+                .appends(
+                        TEXT_ARRAY,
+                        RowKernels.texts(
+                                row -> nextGroups(row.text(0), search(row, 1, onceOnly(row, 2, "regexp_match")))));
+        registry.define("regexp_split_to_array", TEXT, TEXT)
+                .optional(TEXT)
+                .appends(TEXT_ARRAY, RowKernels.texts(row -> {
+                    List<String> parts = split(row.text(0), search(row, 1, onceOnly(row, 2, "regexp_split_to_array")));
+                    return new ArrayValue(1, Lists.transform(parts, Value::of)).encode(TEXT);
+                }));
+        // The binder makes regexp_matches of these two and a series.
+        registry.define("regexp_matches_count", TEXT, TEXT, TEXT)
+                .with(Overload.Trait.HIDDEN)
+                .longs(INTEGER, row -> found(row).starts().length());
+        registry.define("regexp_matches_part", TEXT, TEXT, TEXT, INTEGER)
+                .with(Overload.Trait.HIDDEN)
+                .appends(TEXT_ARRAY, RowKernels.texts(row -> found(row).groupsOf(row.int32(3))));
+        // Likewise regexp_split_to_table.
         registry.define("regexp_split_count", TEXT, TEXT, TEXT)
                 .with(Overload.Trait.HIDDEN)
                 .longs(INTEGER, row -> parts(row).size());
         registry.define("regexp_split_part", TEXT, TEXT, TEXT, INTEGER)
                 .with(Overload.Trait.HIDDEN)
                 .texts(row -> parts(row).get(row.int32(3) - 1));
-        registry.define("similar_to_escape", TEXT)
-                .optional(TEXT)
-                .texts(row -> fromSimilar(row.text(0), row.text(1, "\\")));
     }
 
     /// An optional number, which is `least` if it is left out.
@@ -129,6 +175,34 @@ final class RegexFunctions {
     private static @Nullable String substring(String text, String pattern) {
         Matches matches = Regex.of(pattern, "").matches(text, 0);
         return matches.next() ? matches.firstGroup().map(span -> span.in(text)).orElse(null) : null;
+    }
+
+    /// The groups of the next match as an array, or `null` if there is no match.
+    private static @Nullable String nextGroups(String text, Matches matches) {
+        if (!matches.next()) {
+            return null;
+        }
+        List<Optional<Span>> groups = matches.groups();
+        TextLimits.check(groups.stream()
+                .flatMap(Optional::stream)
+                .mapToLong(span -> span.end() - span.start())
+                .sum());
+        return new ArrayValue(
+                        1,
+                        Lists.transform(
+                                groups,
+                                group -> group.<Value>map(span -> Value.of(span.in(text)))
+                                        .orElse(Value.NULL)))
+                .encode(TEXT);
+    }
+
+    /// Kept until the text changes, as [#parts] are.
+    private static Found found(Row row) {
+        Function<List<String>, Found> searches = row.prepared(0, text -> {
+            Map<List<String>, Found> known = new HashMap<>();
+            return search -> known.computeIfAbsent(search, _ -> Found.in(text, search.getFirst(), search.getLast()));
+        });
+        return searches.apply(List.of(row.text(1), row.text(2)));
     }
 
     /// Rows that follow each other ask for the parts of the same text, so the split is kept until the text changes.

@@ -31,7 +31,9 @@ final class SeriesBinder {
         return switch (call.name().last()) {
             case "generate_series" -> Optional.of(series(arguments));
             case "string_to_table" -> Optional.of(fields(texts(arguments)));
-            case "regexp_split_to_table" -> Optional.of(pieces(texts(arguments)));
+            case "regexp_split_to_table" -> Optional.of(pieces("regexp_split", SqlType.TEXT, texts(arguments)));
+            case "regexp_matches" ->
+                Optional.of(pieces("regexp_matches", SqlType.of(TypeKind.TEXT_ARRAY), texts(arguments)));
             case "unnest" -> Optional.of(elementAt(array(arguments, 1), numberOf(array(arguments, 1))));
             case "generate_subscripts" -> Optional.of(subscripts(arguments));
             case "_pg_expandarray" -> Optional.of(numberedElements(array(arguments, 1)));
@@ -110,15 +112,16 @@ final class SeriesBinder {
                 : Steps.choose(operators.call("=", field, arguments.get(2)), Constants.nullOf(SqlType.TEXT), field);
     }
 
-    /// Takes a string, a pattern and perhaps flags.
-    private Expression pieces(List<Expression> arguments) {
+    /// Takes a string, a pattern and perhaps flags. The engine has two functions that start with `prefix`: one
+    /// counts the rows, and the other gives the row of a number.
+    private Expression pieces(String prefix, SqlType type, List<Expression> arguments) {
         List<Expression> passed = new ArrayList<>(arguments);
         if (passed.size() == 2) {
             passed.add(Constants.text(""));
         }
         Expression one = Constants.integer(1);
-        passed.add(generate(one, new Expression.Call("regexp_split_count", passed, SqlType.INTEGER), one));
-        return new Expression.Call("regexp_split_part", passed, SqlType.TEXT);
+        passed.add(generate(one, new Expression.Call(prefix + "_count", passed, SqlType.INTEGER), one));
+        return new Expression.Call(prefix + "_part", passed, type);
     }
 
     /// The first of that many arguments, which must be an array.
