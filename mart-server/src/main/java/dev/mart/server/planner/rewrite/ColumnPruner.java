@@ -207,13 +207,12 @@ public final class ColumnPruner {
         List<AggregateCall> calls = results.stream()
                 .map(result -> aggregate.calls().get(result - keyCount))
                 .toList();
-        Pruned input = narrow(
-                aggregate.input(),
-                plus(
-                        aggregate.keys(),
-                        calls.stream()
-                                .flatMap(call -> Calls.columnsOf(call).stream())
-                                .toList()));
+        SortedSet<Integer> read = plus(
+                aggregate.keys(),
+                calls.stream().flatMap(call -> Calls.columnsOf(call).stream()).toList());
+        // Grouping sets stay directly below their aggregate, where GroupingSets looks for them.
+        Pruned input =
+                aggregate.input() instanceof Expand ? prune(aggregate.input(), read) : narrow(aggregate.input(), read);
         return Pruned.of(
                 new Aggregate(
                         input.node(),
