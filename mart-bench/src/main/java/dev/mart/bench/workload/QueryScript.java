@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
+import dev.mart.cli.ssb.Ssb;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -13,15 +14,12 @@ import java.util.regex.Pattern;
 
 /// Named queries from a resource, in which `{1..9}` stands for a number drawn afresh each time.
 record QueryScript(ImmutableMap<String, String> templates) {
-    private static final Pattern NAMED_QUERY = Pattern.compile("-- (\\S+)\n([^;]+);");
     private static final Pattern NUMBER_RANGE = Pattern.compile("\\{(\\d+)\\.\\.(\\d+)}");
 
     static QueryScript read(String resource) {
         try {
-            return new QueryScript(NAMED_QUERY
-                    .matcher(Resources.toString(Resources.getResource(QueryScript.class, resource), UTF_8))
-                    .results()
-                    .collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2))));
+            return new QueryScript(
+                    Ssb.namedQueries(Resources.toString(Resources.getResource(QueryScript.class, resource), UTF_8)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

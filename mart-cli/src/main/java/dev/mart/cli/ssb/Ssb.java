@@ -14,7 +14,7 @@ import org.postgresql.copy.PGCopyOutputStream;
 
 /// The benchmark's SQL.
 public final class Ssb {
-    private static final Pattern NAMED_QUERY = Pattern.compile("-- (q\\d\\.\\d)\n([^;]+);");
+    private static final Pattern NAMED_QUERY = Pattern.compile("-- (\\S+)\n([^;]+);");
 
     private Ssb() {}
 
@@ -25,8 +25,13 @@ public final class Ssb {
 
     /// The 13 queries in order, by their names from "q1.1" to "q4.3".
     public static ImmutableMap<String, String> queries() {
+        return namedQueries(read("queries.sql"));
+    }
+
+    /// The queries of a script in which each follows a comment with its name.
+    public static ImmutableMap<String, String> namedQueries(String script) {
         return NAMED_QUERY
-                .matcher(read("queries.sql"))
+                .matcher(script)
                 .results()
                 .collect(ImmutableMap.toImmutableMap(match -> match.group(1), match -> match.group(2)));
     }

@@ -11,10 +11,8 @@ import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.LongVector;
 import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.Command;
-import dev.mart.server.sql.SessionContext;
+import dev.mart.server.sql.FixedSession;
 import dev.mart.server.sql.SqlParser;
-import dev.mart.server.system.ServerState;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -23,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /// A catalog of large tables that exist only as statistics, and the way from SQL to a plan over it.
-final class Warehouse implements SessionContext {
+final class Warehouse extends FixedSession {
     /// Sketches of this many values take a moment to make, so they are shared.
     private static final Map<Integer, ColumnStatistics> STATISTICS = new ConcurrentHashMap<>();
 
@@ -104,35 +102,5 @@ final class Warehouse implements SessionContext {
     private static ColumnStatistics ofNumbersUpTo(int count) {
         LongVector numbers = new LongVector(LongStream.rangeClosed(1, count).toArray(), null);
         return StatisticsGatherer.gather(new Batch(List.of(numbers), count)).getFirst();
-    }
-
-    @Override
-    public String setting(String name) {
-        return name.equals("search_path") ? "public" : "UTC";
-    }
-
-    @Override
-    public String user() {
-        return "admin";
-    }
-
-    @Override
-    public ServerState server() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public int processId() {
-        return 1;
-    }
-
-    @Override
-    public Instant transactionStart() {
-        return Instant.EPOCH;
-    }
-
-    @Override
-    public Instant statementStart() {
-        return Instant.EPOCH;
     }
 }

@@ -9,8 +9,6 @@ import dev.mart.common.catalog.Table;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
-import dev.mart.server.system.ServerState;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,37 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /// What SQL files cannot show: column names, parameter types, error positions and reuse. The expectations are
 /// PostgreSQL's.
 final class BinderTest {
-    private static final SessionContext SESSION = new SessionContext() {
-        @Override
-        public String setting(String name) {
-            return name.equals("search_path") ? "public" : "UTC";
-        }
-
-        @Override
-        public String user() {
-            return "admin";
-        }
-
-        @Override
-        public ServerState server() {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public int processId() {
-            return 1;
-        }
-
-        @Override
-        public Instant transactionStart() {
-            return Instant.EPOCH;
-        }
-
-        @Override
-        public Instant statementStart() {
-            return Instant.EPOCH;
-        }
-    };
+    private static final SessionContext SESSION = new FixedSession();
 
     private static final Catalog CATALOG = catalogOf(
             "CREATE TABLE sale (id bigint, day date, amount numeric(8, 2), note varchar(5), seen timestamptz DEFAULT"
