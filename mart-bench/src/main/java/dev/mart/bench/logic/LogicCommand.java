@@ -20,6 +20,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -48,42 +53,50 @@ public final class LogicCommand implements Callable<Integer> {
     int queries = 50_000;
 
     @Override
-    public Integer call() throws IOException, InterruptedException, SQLException {
+    public Integer call() throws IOException, InterruptedException, ExecutionException {
         Path data = Files.createTempDirectory("mart-logic");
         try (LocalCluster cluster =
                 LocalCluster.start(LocalCluster.Options.onFreePorts(data, 3, 2, PASSWORD, NodeMemory.ofHeap()))) {
-            boolean passed = true;
-            for (String group : groups) {
-                passed &= run(Endpoint.localMart(cluster.naming().sqlPort(), PASSWORD), group);
-            }
-            return passed ? 0 : 1;
+            return runAll(Endpoint.localMart(cluster.naming().sqlPort(), PASSWORD)) ? 0 : 1;
         } finally {
             MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 
+    /// The groups run side by side, each in a session of its own.
+    private boolean runAll(Endpoint server) throws InterruptedException, ExecutionException {
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            List<Future<Boolean>> runs = IntStream.range(0, groups.size())
+                    .mapToObj(i -> threads.submit(() -> run(server, groups.get(i), "logic" + i)))
+                    .toList();
+            boolean passed = true;
+            for (Future<Boolean> run : runs) {
+                passed &= run.get();
+            }
+            return passed;
+        }
+    }
+
     /// Takes the first queries of many files, always the same ones, so that a sample has every kind.
-    private boolean run(Endpoint server, String group) throws IOException, SQLException {
+    private boolean run(Endpoint server, String group, String schema) throws IOException, SQLException {
         List<String> files = new ArrayList<>(Script.names(group));
         checkArgument(!files.isEmpty(), "no file of the suite begins with \"%s\"", group);
         Collections.shuffle(files, new Random(0));
         int share = Math.ceilDiv(queries, Math.min(SAMPLED_FILES, files.size()));
         Stopwatch elapsed = Stopwatch.createStarted();
-        LogicRun run = new LogicRun(server);
+        PrintWriter out = spec.commandLine().getOut();
+        LogicRun run = new LogicRun(server, schema, out);
         for (Iterator<String> file = files.iterator(); file.hasNext() && run.queries() < queries; ) {
             run.run(file.next(), Math.min(share, queries - run.queries()));
         }
-        PrintWriter out = spec.commandLine().getOut();
-        run.failed().forEach(line -> out.println("refused " + line));
-        run.wrong().forEach(line -> out.println("WRONG " + line));
         out.printf(
                 Locale.ROOT,
                 "%s: %,d queries, %,d wrong, %,d refused, in %s%n",
                 group,
                 run.queries(),
-                run.wrong().size(),
-                run.failed().size(),
+                run.wrong(),
+                run.refused(),
                 elapsed);
-        return run.wrong().isEmpty() && run.failed().size() <= run.queries() / 100;
+        return run.wrong() == 0 && run.refused() <= run.queries() / 100;
     }
 }

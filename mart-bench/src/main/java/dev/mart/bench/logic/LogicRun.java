@@ -2,11 +2,11 @@ package dev.mart.bench.logic;
 
 import dev.mart.cli.client.Endpoint;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
@@ -16,26 +16,30 @@ final class LogicRun {
     private static final String UNIQUE_INDEX = "CREATE UNIQUE INDEX";
 
     private final Endpoint server;
-    private final List<String> wrong = new ArrayList<>();
-    private final List<String> failed = new ArrayList<>();
+    private final String schema;
+    private final PrintWriter out;
     private int queries;
+    private int wrong;
+    private int refused;
 
-    LogicRun(Endpoint server) {
+    /// Each query that is wrong or refused is described on `out` as it happens.
+    LogicRun(Endpoint server, String schema, PrintWriter out) {
         this.server = server;
+        this.schema = schema;
+        this.out = out;
     }
 
     int queries() {
         return queries;
     }
 
-    /// A description of each wrong answer, each statement that did not end as it should, and each internal error.
-    List<String> wrong() {
+    /// Counts wrong answers, statements that did not end as they should, and internal errors.
+    int wrong() {
         return wrong;
     }
 
-    /// A description of each query that was refused.
-    List<String> failed() {
-        return failed;
+    int refused() {
+        return refused;
     }
 
     /// Runs a file in a schema of its own, up to `maxQueries` of its queries.
@@ -44,14 +48,15 @@ final class LogicRun {
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute("CREATE SCHEMA logic; SET search_path = logic; SET statement_timeout = '1min'");
+            statement.execute(
+                    "CREATE SCHEMA %s; SET search_path = %s; SET statement_timeout = '1min'".formatted(schema, schema));
             for (Iterator<Script.Step> steps = Script.read(file).iterator(); steps.hasNext() && queries < last; ) {
                 switch (steps.next()) {
                     case Script.Command command -> execute(statement, file, command);
                     case Script.Question question -> ask(statement, file, question);
                 }
             }
-            statement.execute("DROP SCHEMA logic CASCADE");
+            statement.execute("DROP SCHEMA " + schema + " CASCADE");
         }
     }
 
@@ -59,14 +64,14 @@ final class LogicRun {
         try {
             statement.execute(command.sql());
             if (!command.succeeds()) {
-                wrong.add(describe(file, command, "it should have failed"));
+                reportWrong(file, command, "it should have failed");
             }
         } catch (SQLException e) {
             // Like PostgreSQL and unlike SQLite, Mart keeps a view that another is built on.
             boolean harmless = command.sql().startsWith(UNIQUE_INDEX)
                     || (command.sql().startsWith("DROP VIEW") && "2BP01".equals(e.getSQLState()));
             if (command.succeeds() && !harmless) {
-                wrong.add(describe(file, command, e.getSQLState() + " " + e.getMessage()));
+                reportWrong(file, command, e.getSQLState() + " " + e.getMessage());
             }
         }
     }
@@ -76,12 +81,22 @@ final class LogicRun {
         try (ResultSet result = statement.executeQuery(question.sql())) {
             List<String> answer = Answers.of(result, question);
             if (!answer.equals(question.expected())) {
-                wrong.add(describe(file, question, "expected " + question.expected() + ", got " + answer));
+                reportWrong(file, question, "expected " + question.expected() + ", got " + answer);
             }
         } catch (SQLException e) {
-            ("XX000".equals(e.getSQLState()) ? wrong : failed)
-                    .add(describe(file, question, e.getSQLState() + " " + e.getMessage()));
+            String error = e.getSQLState() + " " + e.getMessage();
+            if ("XX000".equals(e.getSQLState())) {
+                reportWrong(file, question, error);
+            } else {
+                refused++;
+                out.println("refused " + describe(file, question, error));
+            }
         }
+    }
+
+    private void reportWrong(String file, Script.Step step, String outcome) {
+        wrong++;
+        out.println("WRONG " + describe(file, step, outcome));
     }
 
     private static String describe(String file, Script.Step step, String outcome) {

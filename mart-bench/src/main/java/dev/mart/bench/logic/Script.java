@@ -16,12 +16,17 @@ import java.util.jar.JarEntry;
 final class Script {
     private static final String DIALECT = "postgresql";
     private static final String ROOT = "test/";
+    private static final int MAX_JOINED_CHARACTERS = 20_000;
 
     sealed interface Step {
         String sql();
     }
 
-    record Command(String sql, boolean succeeds) implements Step {}
+    record Command(String sql, boolean succeeds) implements Step {
+        private boolean isInsert() {
+            return succeeds && sql.startsWith("INSERT");
+        }
+    }
 
     /// `types` has a letter for each column. `expected` has a line for each value, or one line with their hash.
     record Question(String sql, String types, String order, List<String> expected) implements Step {}
@@ -57,7 +62,7 @@ final class Script {
             int end = lines.contains("----") ? lines.indexOf("----") : lines.size();
             String sql = String.join("\n", lines.subList(head + 1, end));
             switch (words.getFirst()) {
-                case "statement" -> steps.add(new Command(sql, words.get(1).equals("ok")));
+                case "statement" -> add(steps, new Command(sql, words.get(1).equals("ok")));
                 case "query" ->
                     steps.add(new Question(
                             sql,
@@ -72,6 +77,18 @@ final class Script {
             }
         }
         return steps;
+    }
+
+    /// A table is filled a row at a time. Sent together, the statements wait for one commit and not for thousands.
+    private static void add(List<Step> steps, Command command) {
+        if (command.isInsert()
+                && Iterables.getLast(steps, null) instanceof Command last
+                && last.isInsert()
+                && last.sql().length() < MAX_JOINED_CHARACTERS) {
+            steps.set(steps.size() - 1, new Command(last.sql() + ";\n" + command.sql(), true));
+        } else {
+            steps.add(command);
+        }
     }
 
     private static boolean admits(String condition) {
