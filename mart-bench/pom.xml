@@ -40,6 +40,10 @@
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+    </dependency>
     <!-- Only for the test files in its jar. -->
     <dependency>
       <groupId>net.hydromatic</groupId>

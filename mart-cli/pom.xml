@@ -63,11 +63,11 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the harness, so not in the package. -->
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -1,5 +1,6 @@
 package dev.mart.bench;
 
+import dev.mart.bench.speed.ConsoleCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.logic.LogicCommand;
 import dev.mart.bench.speed.ClientsCommand;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
             CommitsCommand.class,
             ScalingCommand.class,
             ClientsCommand.class,
+            ConsoleCommand.class,
             LogicCommand.class,
             FaultsCommand.class
         })

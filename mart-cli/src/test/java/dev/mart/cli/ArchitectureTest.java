@@ -47,6 +47,7 @@ class ArchitectureTest {
         picocli..              : dev.mart.cli dev.mart.cli.command..
         dev.hardwood..         : dev.mart.server.load..
         org.dhatim..           : dev.mart.server.load..
+        org.openqa..           : dev.mart.cli.harness..
         dev.mart.cli.harness.. : dev.mart.cli.harness..
         """)
     void librariesStayWhereTheyBelong(String library, String homes) {

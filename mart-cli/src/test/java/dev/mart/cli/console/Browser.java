@@ -1,5 +1,6 @@
 package dev.mart.cli.console;
 
+import dev.mart.cli.harness.Chromium;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -24,93 +25,23 @@ import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
-/// A headless Chromium that can reach only 127.0.0.1. Each action waits until the page allows it. While a dialog is
-/// open, actions look only inside it.
-final class Browser implements AutoCloseable {
-    private static final Dimension WIDE = new Dimension(1440, 1000);
-    private static final Dimension NARROW = new Dimension(500, 1000);
+/// Chromium, with the checks that the console's tests make of a page. Each waits until the page passes it.
+final class Browser extends Chromium {
+    private static final int PHONE_PIXELS = 390;
     private static final ConditionFactory PATIENTLY = await().pollInSameThread()
             .pollDelay(Duration.ZERO)
             .pollInterval(Duration.ofMillis(25))
             .atMost(Duration.ofSeconds(30))
             .ignoreExceptions();
 
-    /// Finds a button, link or input by its text, its label or its title. The last match is the newest on the page.
-    private static final String FIND = """
-        const [within, name] = arguments;
-        const root = within ? document.querySelector(`[aria-label="${CSS.escape(within)}"]`)
-            : document.querySelector('dialog[open]') ?? document;
-        const names = (e) => [e.ariaLabel, e.title, e.innerText, e.querySelector('.name')?.innerText,
-            e.labels?.[0]?.querySelector('span')?.innerText, e.labels?.[0]?.innerText];
-        return [...root.querySelectorAll('button, a, input, select, textarea')]
-            .findLast((e) => !e.disabled && names(e).some((text) => text?.trim() === name));
-        """;
-
-    private final ChromeDriver driver;
-
     Browser(Path downloads) {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Requirements.program("chromium").toFile())
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-dev-shm-usage",
-                        "--disable-quic",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--no-proxy-server",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
-        if (System.getProperty("user.name").equals("root")) {
-            // Chromium's sandbox does not start as root.
-            options.addArguments("--no-sandbox");
-        }
-        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, Level.WARNING.getName()));
-        driver = new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(
-                                Requirements.program("chromedriver").toFile())
-                        .build(),
-                options);
-        driver.manage().window().setSize(WIDE);
-    }
-
-    void open(String url) {
-        driver.get(url);
-    }
-
-    void reload() {
-        driver.navigate().refresh();
-    }
-
-    void click(String name) {
-        click("", name);
-    }
-
-    /// Clicks inside the part of the page that is labelled `within`.
-    void click(String within, String name) {
-        act(within, name, WebElement::click);
+        super(Requirements.program("chromium"), Requirements.program("chromedriver"), downloads);
     }
 
     /// Clicks a dialog's button, and waits until the dialog has done its work and gone.
     void confirm(String name) {
         click(name);
         eventually(() -> assertThat(texts("dialog")).isEmpty());
-    }
-
-    void fill(String label, String text) {
-        act("", label, input -> input.sendKeys(Keys.chord(Keys.CONTROL, "a"), text, Keys.TAB));
-    }
-
-    void choose(String label, String option) {
-        act(
-                "",
-                label,
-                select -> select.findElements(By.tagName("option")).stream()
-                        .filter(each -> each.getText().equals(option))
-                        .findFirst()
-                        .orElseThrow()
-                        .click());
     }
 
     void upload(Path file) {
@@ -128,10 +59,6 @@ final class Browser implements AutoCloseable {
     /// Types into whatever has the focus.
     void press(CharSequence... keys) {
         driver.switchTo().activeElement().sendKeys(keys);
-    }
-
-    Object script(String source, Object... arguments) {
-        return driver.executeScript(source, arguments);
     }
 
     /// The text of each element that a CSS selector finds.
@@ -170,15 +97,23 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    /// With `-Dconsole.screenshots=FOLDER`, saves the page there, wide and narrow.
+    /// With `-Dconsole.screenshots=FOLDER`, saves the page there: narrow and wide, dark and light.
     void photograph(String name) throws IOException {
         String folder = System.getProperty("console.screenshots");
-        for (Dimension size : folder == null ? List.<Dimension>of() : List.of(NARROW, WIDE)) {
-            driver.manage().window().setSize(size);
-            driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
-            Files.write(
-                    Files.createDirectories(Path.of(folder)).resolve(name + "-" + size.getWidth() + ".png"),
-                    driver.getScreenshotAs(OutputType.BYTES));
+        if (folder == null) {
+            return;
+        }
+        for (int width : List.of(PHONE_PIXELS, DESKTOP_PIXELS)) {
+            for (String theme : List.of("dark", "light")) {
+                resize(width);
+                driver.executeCdpCommand(
+                        "Emulation.setEmulatedMedia",
+                        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
+                driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
+                Files.write(
+                        Files.createDirectories(Path.of(folder)).resolve("%s-%d-%s.png".formatted(name, width, theme)),
+                        driver.getScreenshotAs(OutputType.BYTES));
+            }
         }
     }
 
@@ -186,21 +121,8 @@ final class Browser implements AutoCloseable {
         PATIENTLY.untilAsserted(assertion);
     }
 
-    private void act(String within, String name, Consumer<WebElement> action) {
-        eventually(() -> {
-            Object found = script(FIND, within, name);
-            assertThat(found).as(() -> "\"" + name + "\" in " + texts("body")).isNotNull();
-            action.accept((WebElement) found);
-        });
-    }
-
     private List<String> strings(String source, Object... arguments) {
         return ((List<?>) script(source, arguments))
                 .stream().map(String::valueOf).toList();
-    }
-
-    @Override
-    public void close() {
-        driver.quit();
     }
 }
