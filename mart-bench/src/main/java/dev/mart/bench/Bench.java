@@ -1,10 +1,10 @@
 package dev.mart.bench;
 
-import dev.mart.bench.speed.ConsoleCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.logic.LogicCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.CommitsCommand;
+import dev.mart.bench.speed.ConsoleCommand;
 import dev.mart.bench.speed.DashboardCommand;
 import dev.mart.bench.speed.FilesCommand;
 import dev.mart.bench.speed.HeavyCommand;

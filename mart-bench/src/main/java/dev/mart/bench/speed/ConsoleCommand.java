@@ -1,30 +1,30 @@
 package dev.mart.bench.speed;
 
-import com.google.common.math.Quantiles;
-import com.google.common.collect.ListMultimap;
-import dev.mart.bench.workload.SsbWorkload;
-import dev.mart.cli.harness.Programs;
-import java.util.UUID;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import static java.util.stream.Collectors.joining;
 import static com.google.common.base.Preconditions.checkArgument;
-import com.google.common.collect.MultimapBuilder;
-import dev.mart.cli.harness.Chromium;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.io.IOException;
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.Callable;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
-import dev.mart.bench.workload.Workload;
-import java.sql.SQLException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.sql.Statement;
-import java.sql.Connection;
 import com.google.common.io.Resources;
+import com.google.common.math.Quantiles;
+import dev.mart.bench.workload.SsbWorkload;
+import dev.mart.bench.workload.Workload;
+import dev.mart.cli.harness.Chromium;
+import dev.mart.cli.harness.Programs;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,7 +56,8 @@ public final class ConsoleCommand implements Callable<Integer> {
     Arena arena = new Arena();
 
     /// The milliseconds of each round, by what was waited for.
-    private final ListMultimap<String, Double> waits = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    private final ListMultimap<String, Double> waits =
+            MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
     @Override
     public Integer call() throws IOException, SQLException {
@@ -69,12 +70,12 @@ public final class ConsoleCommand implements Callable<Integer> {
                 Statement statement = mart.connection().createStatement();
                 Chromium browser = new Chromium(chromium, chromedriver, arena.folder(workload))) {
             UUID password = UUID.randomUUID();
-statement.execute(CLEAN_UP + "; CREATE USER analyst SUPERUSER PASSWORD '" + password + "'");
+            statement.execute(CLEAN_UP + "; CREATE USER analyst SUPERUSER PASSWORD '" + password + "'");
             String console = "http://127.0.0.1:" + mart.process().httpPort() + "/#/";
             browser.runOnEachPage(Resources.toString(Resources.getResource(getClass(), "stopwatch.js"), UTF_8));
             browser.open(console + "none");
             browser.fill("User", "analyst");
-browser.fill("Password", password.toString());
+            browser.fill("Password", password.toString());
             browser.click("Sign in");
             browser.script("return stopwatch.usable()");
 
@@ -99,10 +100,13 @@ browser.fill("Password", password.toString());
     }
 
     private void addTables(Statement statement) throws SQLException {
-        String columns = IntStream.range(0, COLUMNS).mapToObj(i -> "column_" + i + " bigint").collect(joining(", "));
+        String columns = IntStream.range(0, COLUMNS)
+                .mapToObj(i -> "column_" + i + " bigint")
+                .collect(joining(", "));
         statement.execute("CREATE SCHEMA crowd");
         for (int table = 0; table < tables; table++) {
-            statement.execute("CREATE %s TABLE crowd.table_%d (%s)".formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns));
+            statement.execute(
+                    "CREATE %s TABLE crowd.table_%d (%s)".formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns));
         }
     }
 
@@ -170,8 +174,13 @@ browser.fill("Password", password.toString());
 
     private void report(PrintWriter out, String heading) {
         out.printf("%n| %s | First (ms) | Median of the next %d (ms) |%n|---|---:|---:|%n", heading, rounds);
-        Multimaps.asMap(waits).forEach((wait, millis) -> out.printf(Locale.ROOT, "| %s | %,.0f | %,.0f |%n", wait,
-                millis.getFirst(), Quantiles.median().compute(millis.subList(1, millis.size()))));
+        Multimaps.asMap(waits)
+                .forEach((wait, millis) -> out.printf(
+                        Locale.ROOT,
+                        "| %s | %,.0f | %,.0f |%n",
+                        wait,
+                        millis.getFirst(),
+                        Quantiles.median().compute(millis.subList(1, millis.size()))));
         waits.clear();
     }
 }

@@ -1,15 +1,16 @@
 package dev.mart.cli.harness;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.Map;
-import java.time.Duration;
-import com.google.common.base.Stopwatch;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
@@ -67,7 +68,10 @@ public class Chromium implements AutoCloseable {
         }
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, Level.WARNING.getName()));
         driver = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.toFile()).build(), options);
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(chromedriver.toFile())
+                        .build(),
+                options);
         resize(DESKTOP_PIXELS);
     }
 
@@ -112,7 +116,9 @@ public class Chromium implements AutoCloseable {
     }
 
     protected final void resize(int widthPixels) {
-        driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", widthPixels, "height", HEIGHT_PIXELS, "deviceScaleFactor", 1, "mobile", false));
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", widthPixels, "height", HEIGHT_PIXELS, "deviceScaleFactor", 1, "mobile", false));
     }
 
     private void act(String within, String name, Consumer<WebElement> action) {

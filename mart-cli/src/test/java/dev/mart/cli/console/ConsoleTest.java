@@ -136,6 +136,39 @@ class ConsoleTest {
     }
 
     @Test
+    void aForeignKeyJoinsTablesWhateverTheirColumnsAreCalled() {
+        CLUSTER.execute("""
+            CREATE DIMENSION TABLE seat (line int, place int, id int, PRIMARY KEY (line, place));
+            CREATE TABLE ticket (seat_id int, a int, b int, FOREIGN KEY (a, b) REFERENCES seat);
+            INSERT INTO seat VALUES (1, 1, 7), (1, 2, 8); INSERT INTO ticket VALUES (7, 1, 2)
+            """);
+        newDataSet();
+        addTable("ticket");
+        addTable("seat");
+        browser.awaitRows("7|1|2|1|2|8");
+    }
+
+    @Test
+    void aSlowPreviewShowsASampleAndSaysSo() throws IOException {
+        CLUSTER.execute("CREATE TABLE event AS SELECT n FROM generate_series(1, 100001) AS n");
+        newDataSet();
+        addTable("event");
+        // Holds back the answer to the exact query until the sample has been seen.
+        browser.script("""
+            const [send, released] = [fetch, new Promise((release) => (globalThis.release = release))];
+            globalThis.fetch = (url, options) =>
+                (/LIMIT 100000/.test(options.body) ? Promise.resolve() : released).then(() => send(url, options));
+            """);
+        browser.click("Group");
+        browser.awaitRows("100000");
+        browser.awaitText(".output", "from only 100,000 rows of event", "Updating");
+        browser.photograph("sample");
+        browser.script("release()");
+        browser.awaitRows("100001");
+        assertThat(browser.texts(".output .note")).isEmpty();
+    }
+
+    @Test
     void namesAndValuesStayText() throws IOException {
         String name = '"' + MARKUP.replace("\"", "\"\"") + '"';
         CLUSTER.execute("CREATE TABLE %s (%s text, n int); INSERT INTO %s VALUES ('%s', -1), ('other', 2)"
@@ -266,7 +299,7 @@ class ConsoleTest {
     }
 
     @Test
-    void anImportIsScheduledAndPaused() throws IOException {
+    void anImportIsScheduledPausedAndChanged() throws IOException {
         CLUSTER.execute("CREATE TABLE summary (n int)");
         browser.click("Imports");
         browser.click("New import");
@@ -282,6 +315,22 @@ class ConsoleTest {
         browser.awaitText("main", "paused");
         browser.photograph("imports");
         CLUSTER.assertQuery("TABLE summary").containsExactly("42");
+
+        browser.click("Edit fresh");
+        browser.fill("Query", "SELECT 43 AS n");
+        browser.choose("Each run", "Add the new rows");
+        browser.fill("Watermark column", "n");
+        browser.fill("Schedule", "");
+        browser.photograph("import-edit");
+        browser.confirm("Save");
+        browser.click("Resume");
+        browser.awaitText("main", "By hand");
+        browser.click("Run now");
+        browser.awaitText("main", "It has read up to 43");
+        CLUSTER.assertQuery("TABLE summary ORDER BY n").containsExactly("42", "43");
+        browser.click("Start over");
+        browser.confirm("Forget the watermark");
+        CLUSTER.assertQuery("SELECT watermark FROM mart.imports").containsExactly("NULL");
         browser.click("Delete");
         browser.confirm("Delete");
         browser.awaitText("main", "No imports yet");

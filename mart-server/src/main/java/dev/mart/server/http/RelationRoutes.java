@@ -1,7 +1,9 @@
 package dev.mart.server.http;
 
 import com.google.common.collect.Lists;
+import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.ColumnDefinition;
+import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Rights;
 import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
@@ -26,6 +28,9 @@ final class RelationRoutes {
 
     record Field(String name, String type, boolean notNull) {}
 
+    /// `columns` refer to the primary key of the table with this schema and name.
+    record Reference(List<String> columns, String schema, String name) {}
+
     /// A table has `rows` and keys, and a view has `sql`.
     record Description(
             String schema,
@@ -34,6 +39,7 @@ final class RelationRoutes {
             List<Field> columns,
             @Nullable Long rows,
             List<String> primaryKey,
+            List<Reference> foreignKeys,
             List<String> fragmentBy,
             List<String> sortBy,
             @Nullable String sql) {}
@@ -55,7 +61,7 @@ final class RelationRoutes {
             return ApiResponse.ok(snapshot.catalog().relations().stream()
                     .filter(relation -> rights.hasAny(Securable.of(relation)))
                     .map(relation -> switch (relation) {
-                        case Table table -> describe(table);
+                        case Table table -> describe(table, snapshot.catalog());
                         case View view -> describe(view);
                     })
                     .sorted(Comparator.comparing(Description::schema).thenComparing(Description::name))
@@ -63,7 +69,7 @@ final class RelationRoutes {
         }
     }
 
-    private static Description describe(Table table) {
+    private static Description describe(Table table, Catalog catalog) {
         TableDefinition definition = table.definition();
         List<String> names = Lists.transform(definition.columns(), ColumnDefinition::name);
         return new Description(
@@ -75,6 +81,11 @@ final class RelationRoutes {
                         column -> new Field(column.name(), column.type().toString(), column.notNull())),
                 table.rows(),
                 Lists.transform(definition.primaryKey(), names::get),
+                Lists.transform(catalog.foreignKeys(definition), key -> {
+                    QualifiedName target =
+                            catalog.table(key.table()).orElseThrow().qualifiedName();
+                    return new Reference(Lists.transform(key.columns(), names::get), target.schema(), target.name());
+                }),
                 Lists.transform(definition.fragmentBy(), names::get),
                 Lists.transform(definition.sortBy(), key -> names.get(key.column())),
                 null);
@@ -89,6 +100,7 @@ final class RelationRoutes {
                         view.columns(),
                         column -> new Field(column.name(), column.type().toString(), false)),
                 null,
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of(),

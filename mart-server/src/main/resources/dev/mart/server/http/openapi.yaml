@@ -402,6 +402,12 @@ components:
           items: { type: object, properties: { name: { type: string }, type: { type: string }, notNull: { type: boolean } } }
         rows: { type: integer, description: Of a table }
         primaryKey: { type: array, items: { type: string } }
+        foreignKeys:
+          type: array
+          description: The columns of each, and the table whose primary key they refer to
+          items:
+            type: object
+            properties: { columns: { type: array, items: { type: string } }, schema: { type: string }, name: { type: string } }
         fragmentBy: { type: array, items: { type: string } }
         sortBy: { type: array, items: { type: string } }
         sql: { type: string, description: A view's query }

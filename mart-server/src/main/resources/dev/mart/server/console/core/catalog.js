@@ -9,6 +9,7 @@ import { get } from './api.js';
  * @property {{name: string, type: string, notNull: boolean}[]} columns
  * @property {number} [rows]
  * @property {string[]} primaryKey
+ * @property {{columns: string[], schema: string, name: string}[]} foreignKeys each refers to a primary key
  * @property {string[]} fragmentBy
  * @property {string[]} sortBy
  * @property {string} [sql]

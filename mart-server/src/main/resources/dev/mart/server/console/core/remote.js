@@ -19,7 +19,10 @@ export class Remote {
     left?.addEventListener('abort', () => this.cancel());
   }
 
-  /** @param {(signal: AbortSignal) => Promise<T>} work */
+  /**
+   * @param {(signal: AbortSignal) => Promise<T>} work
+   * @returns {Promise<boolean>} false if it was cancelled, or overtaken by the next
+   */
   async load(work) {
     this.cancel();
     const { signal } = (this.#request = new AbortController());
@@ -31,9 +34,10 @@ export class Remote {
     } catch (error) {
       outcome = { value: undefined, error };
     }
-    if (signal.aborted) return;
+    if (signal.aborted) return false;
     Object.assign(this, outcome, { loading: false, milliseconds: performance.now() - start });
     redraw();
+    return true;
   }
 
   cancel() {
@@ -55,7 +59,7 @@ const POLL_MILLISECONDS = 2000;
  * @template T
  * @param {AbortSignal} left
  * @param {(signal: AbortSignal) => Promise<T>} work
- * @returns {Remote<T> & {refresh: () => Promise<void>}}
+ * @returns {Remote<T> & {refresh: () => Promise<boolean>}}
  */
 export function fetched(left, work) {
   const remote = Object.assign(new Remote(left), { refresh: () => remote.load(work) });

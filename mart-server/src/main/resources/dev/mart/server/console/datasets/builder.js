@@ -1,7 +1,7 @@
 /** @file The page on which a composite data set is built: the canvas, the joins and steps, and the preview. */
 import { addressOf } from '../core/address.js';
 import { displayName, fetchRelations, findNamed } from '../core/catalog.js';
-import { duration } from '../core/format.js';
+import { count, duration } from '../core/format.js';
 import { changing, html, nothing } from '../core/view.js';
 import { planPicture } from '../plan/picture.js';
 import { openInEditor } from '../query/draft.js';
@@ -18,7 +18,7 @@ import { addSource } from './model.js';
 import { Preview } from './preview.js';
 import { canvasOf, openSaveDialog, withCanvas } from './saving.js';
 import { stepForms } from './steps.js';
-import { suggestLinks } from './suggest.js';
+import { firstLinks, suggestLinks } from './suggest.js';
 
 /** @param {import('../main.js').Visit} visit names the saved data set, unless it is a new one */
 export async function open({ params, left }) {
@@ -83,7 +83,7 @@ class Builder {
     let close;
     const add = (relation) => {
       const source = addSource(this.#dataSet, relation);
-      source.links = suggestLinks(this.#dataSet, source, this.#relations).slice(0, 1);
+      source.links = firstLinks(this.#dataSet, source, this.#relations);
       close();
     };
     const list = relationList(
@@ -127,7 +127,7 @@ class Builder {
         : html` <div class="builder">
             <div class="canvas-pane">${this.#canvas.view()}</div>
             <aside>${this.#forms(changed)}</aside>
-            <section class="output">${this.#toolbar()}${this.#output()}</section>
+            <section class="output ${this.#freshness()}">${this.#toolbar()}${this.#output()}</section>
           </div>`
     }`;
   }
@@ -152,20 +152,27 @@ class Builder {
       ${stepForms(steps, columnsByStep(this.#dataSet, this.#relations))}`;
   }
 
+  /** Whether the rows in sight are those of a sample, or those from before the last change. */
+  #freshness() {
+    const { stale, sample } = this.#preview;
+    if (!['Preview', 'Chart'].includes(this.#tab) || !stale) return '';
+    return sample.value?.rows.length ? 'partial' : 'stale';
+  }
+
   #toolbar() {
-    const { sql, rows } = this.#preview;
-    const result = sql && !rows.loading && rows.value;
+    const { sql, rows, stale } = this.#preview;
+    const result = !stale && rows.value;
     return html` <div class="toolbar">
       ${choice('Show', ['Preview', 'Chart', 'SQL', 'Plan'], this.#tab, (tab) => (this.#tab = tab))}
       <span class="status" role="status">
-        ${result ? `${rowCount(result)} · ${duration(rows.milliseconds)}` : rows.loading ? 'Updating…' : ''}
+        ${result ? `${rowCount(result)} · ${duration(rows.milliseconds)}` : sql && stale ? 'Updating…' : ''}
       </span>
       ${result ? csvButton(result) : nothing}
     </div>`;
   }
 
   #output() {
-    const { sql, unfinished, rows, plan } = this.#preview;
+    const { sql, unfinished, plan } = this.#preview;
     if (!sql) return empty('Not ready yet', unfinished);
     switch (this.#tab) {
       case 'SQL':
@@ -173,9 +180,19 @@ class Builder {
       case 'Plan':
         return loaded(plan, planPicture);
       case 'Chart':
-        return loaded(rows, (result) => this.#views.chart(result));
+        return this.#rows((result) => this.#views.chart(result));
       default:
-        return loaded(rows, (result) => this.#views.grid(result));
+        return this.#rows((result) => this.#views.grid(result));
     }
+  }
+
+  #rows(view) {
+    const { rows, sample } = this.#preview;
+    if (this.#freshness() !== 'partial') return loaded(rows, view);
+    const { alias, rows: sampled } = sample.value.sample;
+    return html`<div class="notices">
+        ${note(`This is from only ${count(sampled)} rows of ${alias}. The exact answer is on its way.`, 'warning')}
+      </div>
+      ${view(sample.value)}`;
   }
 }

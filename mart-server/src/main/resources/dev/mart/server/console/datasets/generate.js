@@ -76,13 +76,14 @@ export const columnsByStep = (dataSet, relations) =>
 
 /**
  * @param {import('./model.js').DataSet} dataSet
+ * @param {{alias: string, rows: number}} [sample] a table of which only so many rows are read
  * @throws {Unfinished}
  */
-export function generateSql(dataSet, relations) {
+export function generateSql(dataSet, relations, sample) {
   const columns = columnsByStep(dataSet, relations);
   const nameOf = (i) => (i === 0 ? 'joined' : `step_${i}`);
   const queries = [
-    joinQuery(dataSet, relations),
+    joinQuery(dataSet, relations, sample),
     ...dataSet.steps.map((step, i) => {
       const demand = (condition, advice) => need(condition, `Step ${i + 1}: ${advice}`);
       const output = columns[i + 1];
@@ -105,11 +106,14 @@ const named = (sql, from, as) => (from === as ? sql : `${sql} AS ${quoteName(as)
 const qualified = (alias, column) => `${quoteName(alias)}.${quoteName(column)}`;
 const selectList = (items) => ['SELECT', ...items.map((item, i) => `  ${item}${i < items.length - 1 ? ',' : ''}`)];
 
-function joinQuery(dataSet, relations) {
+function joinQuery(dataSet, relations, sample) {
   need(dataSet.sources.length > 0, 'Add a table to begin.');
   const from = dataSet.sources.map((source, i) => {
     need(findNamed(relations, source), `The table ${source.name} is gone, or you may not read it.`);
-    const table = named(quoteRelation(source), source.name, source.alias);
+    const table =
+      source.alias === sample?.alias
+        ? `(SELECT * FROM ${quoteRelation(source)} LIMIT ${sample.rows}) AS ${quoteName(source.alias)}`
+        : named(quoteRelation(source), source.name, source.alias);
     if (i === 0) return `FROM ${table}`;
     need(source.links.length > 0, `Connect a column of ${source.alias} to a column of a table before it.`);
     const equalities = source.links.map(

@@ -40,7 +40,7 @@ export function unusedName(name, taken) {
 
 /** A table that has been dropped has no columns. */
 export const relationOf = (source, relations) =>
-  findNamed(relations, source) ?? { ...source, kind: 'fact', columns: [], primaryKey: [] };
+  findNamed(relations, source) ?? { ...source, kind: 'fact', columns: [], primaryKey: [], foreignKeys: [] };
 
 /** @returns {Source} */
 export function addSource({ sources }, { schema, name }) {

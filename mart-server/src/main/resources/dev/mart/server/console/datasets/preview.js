@@ -8,7 +8,15 @@ import { generateSql, Unfinished } from './generate.js';
 import { relationOf } from './model.js';
 
 const PREVIEW_ROWS = 1000;
-const PAUSE_MILLISECONDS = 200;
+const TYPING_PAUSE_MILLISECONDS = 200;
+
+/** A preview that takes longer than this is first shown for a sample of the largest table. */
+const PATIENCE_MILLISECONDS = 250;
+const SAMPLE_ROWS = 100_000;
+
+const isTyping = () => document.activeElement.matches('input:not([type])');
+
+const firstResult = async (sql, options) => (await runSql(sql, options)).results[0];
 
 /** The preview is in the order of the last group's keys, under the names that later steps have given them. */
 function groupKeysAfter(keys, step) {
@@ -22,7 +30,11 @@ export class Preview {
   sql;
   /** @type {string | undefined} what is still to do */
   unfinished;
+  /** The last rows stay while the next are loading, but are `stale`. */
   rows;
+  stale = false;
+  /** @type {Remote<import('../core/api.js').Result & {sample: object}>} stands in for rows that are slow to come */
+  sample;
   plan;
   #repeats;
   #dataSet;
@@ -32,11 +44,11 @@ export class Preview {
   constructor(dataSet, relations, left) {
     this.#dataSet = dataSet;
     this.#relations = relations;
-    [this.rows, this.plan, this.#repeats] = [new Remote(left), new Remote(left), new Remote(left)];
+    [this.rows, this.sample, this.plan, this.#repeats] = Array.from({ length: 4 }, () => new Remote(left));
     left.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
-  /** Cheap if the SQL has not changed. If it has, asks the server once the user pauses. */
+  /** Cheap if the SQL has not changed. If it has, asks the server, though not at each key of a word. */
   update() {
     const before = this.sql;
     try {
@@ -47,9 +59,11 @@ export class Preview {
     }
     if (this.sql === before) return;
     clearTimeout(this.#timer);
+    this.stale = true;
     this.rows.cancel();
+    this.sample.clear();
     this.plan.clear();
-    if (this.sql) this.#timer = setTimeout(() => this.#fetch(), before ? PAUSE_MILLISECONDS : 0);
+    if (this.sql) this.#timer = setTimeout(() => this.#fetch(), isTyping() ? TYPING_PAUSE_MILLISECONDS : 0);
   }
 
   /** The most rows of `source` that share a key, if that is known and may be more than 1. */
@@ -63,16 +77,30 @@ export class Preview {
 
   async #fetch() {
     const { sql } = this;
-    const { sources, steps } = this.#dataSet;
-    const keys = steps.reduce(groupKeysAfter, []);
-    const order = keys.length ? `ORDER BY ${keys.map(quoteName).join(', ')}` : '';
-    const first = async (query, options) => (await runSql(query, options)).results[0];
-    this.plan.load(async (signal) => parsePlan(await first(`EXPLAIN ${sql}`, { signal })));
-    await this.rows.load((signal) =>
-      first(`${sql}\n${order} LIMIT ${PREVIEW_ROWS + 1}`, { limit: PREVIEW_ROWS, signal }),
-    );
-    if (this.sql !== sql || !this.rows.value) return;
-    const queries = sources.map((source) => this.#repeatsQuery(source)).filter(Boolean);
+    this.#timer = setTimeout(() => this.#fetchSample(), PATIENCE_MILLISECONDS);
+    const arrived = this.rows.load((signal) => this.#firstRows(sql, signal));
+    this.plan.load(async (signal) => parsePlan(await firstResult(`EXPLAIN ${sql}`, { signal })));
+    if (!(await arrived)) return;
+    clearTimeout(this.#timer);
+    this.stale = false;
+    this.sample.clear();
+    if (this.rows.error) return;
+    const queries = this.#dataSet.sources.map((source) => this.#repeatsQuery(source)).filter(Boolean);
     this.#repeats.load((signal) => countRepeats(queries, this.#repeats.value ?? new Map(), signal));
+  }
+
+  #fetchSample() {
+    const size = (source) => relationOf(source, this.#relations).rows ?? 0;
+    const largest = this.#dataSet.sources.reduce((most, source) => (size(source) > size(most) ? source : most));
+    if (size(largest) <= SAMPLE_ROWS) return;
+    const sample = { alias: largest.alias, rows: SAMPLE_ROWS };
+    const sql = generateSql(this.#dataSet, this.#relations, sample);
+    this.sample.load(async (signal) => ({ ...(await this.#firstRows(sql, signal)), sample }));
+  }
+
+  #firstRows(sql, signal) {
+    const keys = this.#dataSet.steps.reduce(groupKeysAfter, []);
+    const order = keys.length ? `ORDER BY ${keys.map(quoteName).join(', ')}` : '';
+    return firstResult(`${sql}\n${order} LIMIT ${PREVIEW_ROWS + 1}`, { limit: PREVIEW_ROWS, signal });
   }
 }

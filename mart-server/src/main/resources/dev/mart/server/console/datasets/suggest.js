@@ -1,6 +1,8 @@
 /** @file Guesses from keys and names how a table joins those before it. */
-import { typeFamily } from '../core/catalog.js';
+import { findNamed, typeFamily } from '../core/catalog.js';
 import { relationOf } from './model.js';
+
+/** @typedef {import('./model.js').Link} Link */
 
 const MAX_SUGGESTIONS = 4;
 const KEY_ENDING = /_?(id|key|code|no)$/;
@@ -26,8 +28,36 @@ function confidence(column, key, table) {
   return score && score + (isPrimary ? 2 : 0);
 }
 
-/** @returns {import('./model.js').Link[]} the likeliest first, and none that is far less likely */
-export function suggestLinks({ sources }, source, relations) {
+/** The pairs of columns in each foreign key of `table` that refers to `target`. */
+const references = (table, target) =>
+  table.foreignKeys
+    .filter((key) => findNamed([target], key))
+    .map(({ columns }) => columns.map((column, i) => [column, target.primaryKey[i]]));
+
+/** @returns {Link[][]} the links of each foreign key between `source` and a table before it */
+function declaredJoins({ sources }, source, relations) {
+  const table = relationOf(source, relations);
+  return sources.slice(0, sources.indexOf(source)).flatMap((earlier) => {
+    const [{ alias }, other] = [earlier, relationOf(earlier, relations)];
+    return [
+      ...references(other, table).map((pairs) => pairs.map(([from, to]) => ({ alias, from, to }))),
+      ...references(table, other).map((pairs) => pairs.map(([to, from]) => ({ alias, from, to }))),
+    ];
+  });
+}
+
+/** @returns {Link[]} how a table is joined when it is added: by a whole foreign key, or else by the best guess */
+export const firstLinks = (dataSet, source, relations) =>
+  declaredJoins(dataSet, source, relations)[0] ?? guessLinks(dataSet, source, relations).slice(0, 1);
+
+/** @returns {Link[]} the likeliest first. Names count only where there is no foreign key. */
+export function suggestLinks(dataSet, source, relations) {
+  const declared = declaredJoins(dataSet, source, relations).flat();
+  return declared.length ? declared : guessLinks(dataSet, source, relations);
+}
+
+/** Leaves out those that are far less likely than the best. */
+function guessLinks({ sources }, source, relations) {
   const table = relationOf(source, relations);
   const candidates = sources.slice(0, sources.indexOf(source)).flatMap((earlier) => {
     const other = relationOf(earlier, relations);

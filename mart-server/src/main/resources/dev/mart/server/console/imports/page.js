@@ -4,15 +4,17 @@ import { fetchRelations } from '../core/catalog.js';
 import { count, duration, moment } from '../core/format.js';
 import { polled, Remote } from '../core/remote.js';
 import { html, nothing } from '../core/view.js';
-import { confirmDanger } from '../ui/dialog.js';
+import { confirmDanger, openDialog } from '../ui/dialog.js';
 import { icon } from '../ui/icons.js';
 import { badge, empty, loaded, pageHeader, problem, table } from '../ui/parts.js';
-import { openImportForm } from './form.js';
+import { openImportEditor, openNewImport, pathOf } from './form.js';
 
 const TONES = { succeeded: 'good', failed: 'bad', interrupted: 'warning', cancelled: 'warning' };
 
-const pathOf = (name) => `/imports/${encodeURIComponent(name)}`;
 const runState = ({ state }) => badge(state, TONES[state]);
+
+const outcome = (run) =>
+  html`${runState(run)}${[run.error, run.explanation, run.hint].filter(Boolean).map((line) => html`<small>${line}</small>`)}`;
 
 export function open({ left }) {
   /** The name of the import whose history is shown. */
@@ -34,7 +36,7 @@ export function open({ left }) {
 
   const create = () =>
     command.load(async (signal) =>
-      openImportForm(
+      openNewImport(
         (await fetchRelations(signal)).filter(({ kind }) => kind !== 'view'),
         ({ name }) => show(name),
       ),
@@ -45,6 +47,14 @@ export function open({ left }) {
       call('DELETE', pathOf(name)).then(state.refresh),
     );
 
+  const restart = ({ name }) =>
+    openDialog({
+      title: `Read all of ${name} again?`,
+      confirm: 'Forget the watermark',
+      action: () => call('POST', `${pathOf(name)}/restart`).then(state.refresh),
+      body: () => html`<p>The next run reads the whole source, and writes what the table lacks.</p>`,
+    });
+
   function actions(each) {
     const { name, paused, lastRun } = each;
     return html` ${
@@ -53,6 +63,7 @@ export function open({ left }) {
           : html`<button @click=${() => send(name, 'POST', '/runs')}>Run now</button>`
       }
       <button @click=${() => send(name, 'PATCH', '', { paused: !paused })}>${paused ? 'Resume' : 'Pause'}</button>
+      <button aria-label="Edit ${name}" @click=${() => openImportEditor(each, () => show(name))}>Edit</button>
       <button @click=${() => drop(each)}>Delete</button>`;
   }
 
@@ -74,12 +85,13 @@ export function open({ left }) {
         ['', actions, 'actions'],
       ])}
       <h2>History of ${shown.name}</h2>
+      ${shown.watermark ? html`<p class="muted">It has read up to <code>${shown.watermark}</code>. <button class="link" @click=${() => restart(shown)}>Start over</button></p>` : nothing}
       ${table(
         runs,
         [
           ['Started', ({ started, queued }) => moment(started ?? queued)],
           ['Cause', ({ cause }) => cause],
-          ['Outcome', (run) => html`${runState(run)}${run.error ? html`<small>${run.error}</small>` : nothing}`],
+          ['Outcome', outcome],
           ['Watermark', ({ watermark }) => watermark],
           ['Rows', ({ rows }) => count(rows), 'number'],
           ['Took', ({ started, ended }) => started && ended && duration(new Date(ended) - new Date(started)), 'number'],

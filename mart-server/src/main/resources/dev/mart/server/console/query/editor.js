@@ -38,6 +38,7 @@ export class Editor {
       placeholder: 'SELECT …',
       showPrintMargin: false,
       showFoldWidgets: false,
+      wrap: true,
       tabSize: 2,
       newLineMode: 'unix',
       enableKeyboardAccessibility: true,

@@ -89,7 +89,9 @@ function cancel() {
 }
 
 function save() {
-  openSaveDialog(editor.statement().sql.trim(), dataSet, (saved) => {
+  const sql = editor.statement().sql.trim();
+  if (!sql) return editor.focus();
+  openSaveDialog(sql, dataSet, (saved) => {
     dataSet = saved;
     relations.load(fetchRelations);
   });

@@ -93,7 +93,9 @@ function layout({ kind, rows, fragmentBy }, stored) {
   figures.push(['Size of one copy', bytes(stored.bytes)], ['Parts', count(stored.parts)]);
   if (kind === 'dimension') {
     return html` ${stats([...figures, ['Copies', stored.holders.length]])}
-      <p class="row"><span class="muted">Held whole by</span>${stored.holders.map((holder) => badge(holder))}</p>`;
+      <p class="row holders">
+        <span class="muted">Held whole by</span>${stored.holders.map((holder) => badge(holder))}
+      </p>`;
   }
   const largest = Math.max(1, ...stored.fragmentBytes);
   return html` ${stats([...figures, ['Skew', `${stored.skew.toFixed(2)}×`]])}
@@ -125,6 +127,7 @@ const columns = (relation) =>
         '',
         ({ name, notNull }) =>
           html` ${relation.primaryKey.includes(name) ? badge('primary key', 'good') : notNull ? badge('not null') : nothing}
+          ${relation.foreignKeys.filter((key) => key.columns.includes(name)).map((key) => html`${badge(`refers to ${displayName(key)}`)} `)}
           ${relation.fragmentBy.includes(name) ? badge('fragment key') : nothing}
           ${relation.sortBy.includes(name) ? badge('sort key') : nothing}`,
       ],

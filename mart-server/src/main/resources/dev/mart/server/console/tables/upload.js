@@ -9,6 +9,7 @@ import { openInEditor } from '../query/draft.js';
 import { ResultViews } from '../results/views.js';
 import { icon } from '../ui/icons.js';
 import { checkbox, choice, empty, field, loaded, note, pageHeader, problem, select, table } from '../ui/parts.js';
+import { READING } from './reading.js';
 
 const TYPES = [
   'text',
@@ -26,18 +27,6 @@ const KINDS = {
   Fact: 'Spread over the workers. For events and measurements, which keep growing.',
   Dimension: 'Copied whole to every node, so that joins to it move nothing. For customers, products, places.',
 };
-
-/** The loader's options for a file that leaves a doubt, each with its label and an example. */
-const READING = [
-  ['delimiter', 'Delimiter', '; or tab'],
-  ['encoding', 'Encoding', 'windows-1252'],
-  ['decimal', 'Decimal mark', 'point or comma'],
-  ['date-order', 'Date order', 'dmy or mdy'],
-  ['null', 'Missing value', 'n/a'],
-  ['header-line', 'Header line', '0 for none'],
-  ['footer', 'Footer rows', '1'],
-  ['sheet', 'Sheet', 'Sheet1'],
-];
 
 export function open({ left }) {
   let upload;

@@ -112,7 +112,7 @@ export const table = (items, columns, ifEmpty) =>
             ${items.map(
               (item) =>
                 html`<tr>
-                  ${columns.map(([, cell, style]) => html`<td class=${style ?? ''}>${cell(item)}</td>`)}
+                  ${columns.map(([heading, cell, style]) => html`<td class=${style ?? ''} data-heading=${heading}>${cell(item)}</td>`)}
                 </tr>`,
             )}
           </tbody>
