@@ -13,6 +13,7 @@ import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.LoadMemoryCommand;
 import dev.mart.bench.speed.RaggedCommand;
 import dev.mart.bench.speed.ScalingCommand;
+import dev.mart.bench.speed.SpreadCommand;
 import dev.mart.bench.speed.SsbCommand;
 import dev.mart.bench.speed.TpchCommand;
 import dev.mart.cli.command.Commands;
@@ -41,6 +42,7 @@ import picocli.CommandLine.ScopeType;
             LoadMemoryCommand.class,
             CommitsCommand.class,
             ScalingCommand.class,
+            SpreadCommand.class,
             ClientsCommand.class,
             ConsoleCommand.class,
             LogicCommand.class,

@@ -169,6 +169,8 @@ public final class Worker implements AutoCloseable {
             case Request.EnsureSegments ensure -> ensure(ensure);
             case Request.FetchSegments fetch ->
                 on(disk, request, () -> new Reply.Segments(transfer.serve(fetch.ids())));
+            case Request.Scrub scrub ->
+                on(fetches, request, () -> new Reply.SegmentIds(transfer.scrub(scrub.ids(), scrub.sources())));
             case Request.FindMissing find ->
                 on(disk, request, () -> new Reply.SegmentIds(transfer.missing(find.ids())));
             case Request.ListSegments _ -> on(disk, request, () -> new Reply.SegmentIds(store.list()));

@@ -113,7 +113,9 @@ class WorkerTest {
                         Leadership.begin(leader.cluster(), 6, 199),
                         "has seen catalog version 200")
                 .forEach((doubtful, reason) -> assertRefused(
-                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                        reason.equals("later leader")
+                                ? SqlState.ADMIN_SHUTDOWN
+                                : SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                         reason,
                         () -> call(worker, new Request.DeleteSegments(doubtful, List.of(segment.id())))));
         assertThat(call(worker, new Request.ListSegments(leader)).ids()).containsExactly(segment.id());
@@ -122,9 +124,7 @@ class WorkerTest {
         call(worker, new Request.DeleteSegments(successor, List.of(segment.id())));
         assertThat(call(worker, new Request.ListSegments(successor)).ids()).isEmpty();
         assertRefused(
-                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                "later leader",
-                () -> call(worker, new Request.Announce(leader.at(300))));
+                SqlState.ADMIN_SHUTDOWN, "later leader", () -> call(worker, new Request.Announce(leader.at(300))));
     }
 
     @Test

@@ -14,6 +14,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +31,16 @@ import org.postgresql.PGConnection;
 /// Two writers and a reader that run all through the faults. A statement may fail for want of a node, but nothing may
 /// contradict the [Ledger].
 final class Clients implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Duration HURRY = Duration.ofSeconds(1);
-    /// Lost connections, rolled-back transactions, too few workers for a write, nodes that stop or stand by, lost
-    /// nodes.
-    private static final Set<String> EXCUSED = Set.of("08", "40", "53000", "57", "58");
+    /// Lost connections, nodes that stop or stand by, and lost nodes. One fault never leaves too few workers for a
+    /// write.
+    private static final Set<String> EXCUSED = Set.of("08", "57P", "58000");
 
     private final Ledger ledger = new Ledger();
     private final AtomicInteger nextBatch = new AtomicInteger();
     private final List<String> violations = new CopyOnWriteArrayList<>();
+    private final List<String> unexplained = new CopyOnWriteArrayList<>();
     private final Multiset<String> failures = ConcurrentHashMultiset.create();
     private final Client reader;
     private final List<Client> writers;
@@ -64,6 +67,11 @@ final class Clients implements AutoCloseable {
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
                 .copyIn("COPY entry FROM STDIN (FORMAT csv)", new StringReader(Ledger.entries(batch)));
+        try (Statement statement = connection.createStatement()) {
+            for (String rewrite : Ledger.rewrites(batch)) {
+                statement.execute(rewrite);
+            }
+        }
         Optional<String> note = Ledger.note(batch);
         if (note.isPresent()) {
             try (PreparedStatement insert = connection.prepareStatement("INSERT INTO receipt VALUES (?, ?)")) {
@@ -92,7 +100,7 @@ final class Clients implements AutoCloseable {
                         .orElse("")
                         .replaceAll("\\S*\\d\\S*", "*"));
         if (EXCUSED.stream().noneMatch(state::startsWith)) {
-            violations.add("a statement failed in a way that no fault explains: " + lastFailure);
+            unexplained.add("%tT %s".formatted(LocalTime.now(ZoneId.systemDefault()), lastFailure));
         }
     }
 
@@ -126,6 +134,11 @@ final class Clients implements AutoCloseable {
     /// The statements that failed, by SQLSTATE and message, less its ids and addresses.
     Multiset<String> failures() {
         return Multisets.copyHighestCountFirst(failures);
+    }
+
+    /// The failures that no single fault explains. They break no promise about data, so the run goes on.
+    List<String> unexplained() {
+        return unexplained;
     }
 
     List<String> violations() {

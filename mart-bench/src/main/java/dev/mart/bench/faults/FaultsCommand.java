@@ -53,6 +53,9 @@ public final class FaultsCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "Default: a new one.")
     long seed = RandomGenerator.getDefault().nextInt(1_000_000);
 
+    @Option(names = "--keep", description = "Keep the data and logs even if the run passes.")
+    boolean keep;
+
     @Mixin
     Site site = new Site();
 
@@ -86,14 +89,22 @@ public final class FaultsCommand implements Callable<Integer> {
                             .distinct()
                             .limit(10)
                             .forEach(violation -> out().println("VIOLATION: " + violation));
+                    clients.unexplained().stream()
+                            .limit(20)
+                            .forEach(failure -> out().println("UNEXPLAINED: " + failure));
                 }
                 if (!clients.violations().isEmpty()) {
                     return 1;
                 }
                 out().printf("%n%s: none lost, none half visible, none wrong.%n", clients.summary());
+                if (!clients.unexplained().isEmpty()) {
+                    return 1;
+                }
             }
         }
-        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        if (!keep) {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
         return 0;
     }
 
@@ -122,7 +133,7 @@ public final class FaultsCommand implements Callable<Integer> {
         out().printf("%nFailed statements:%n");
         clients.failures().forEachEntry((failure, times) -> out().printf("%7d  %s%n", times, failure));
         if (outcomes.containsKey(Fault.FLIP_BYTES)) {
-            out().printf("%nChecksums caught %d reads of damaged segments.%n", saboteur.damagedReads());
+            out().printf("%nWorkers repaired %d damaged segments.%n", saboteur.repairs());
         }
     }
 

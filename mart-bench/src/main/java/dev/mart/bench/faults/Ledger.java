@@ -39,6 +39,17 @@ final class Ledger {
         return batch % 2 == 1 ? Optional.of("receipt " + batch) : Optional.empty();
     }
 
+    /// Every fourth batch also replaces the rows of an earlier one with equal rows. If the deleted rows or the new ones
+    /// were lost, or seen apart, that batch would be wrong.
+    static List<String> rewrites(int batch) {
+        int earlier = batch / 4;
+        return batch % 4 != 0
+                ? List.of()
+                : List.of(
+                        "UPDATE entry SET amount = amount + 0 WHERE batch = " + earlier,
+                        "UPDATE receipt SET note = note || '' WHERE batch = " + earlier);
+    }
+
     private static long amount(int batch, int line) {
         return new SplittableRandom((long) batch * LINES + line).nextLong(1L << 40);
     }

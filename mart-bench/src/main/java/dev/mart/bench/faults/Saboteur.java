@@ -26,7 +26,7 @@ final class Saboteur {
     private final Testbed testbed;
     private final Clients clients;
     private final RandomGenerator random;
-    private long damagedReads;
+    private long repairs;
 
     Saboteur(Testbed testbed, Clients clients, RandomGenerator random) {
         this.testbed = testbed;
@@ -63,9 +63,9 @@ final class Saboteur {
         return victim.toString();
     }
 
-    /// How many reads failed their checksum, which shows that the flipped bits were met.
-    long damagedReads() {
-        return damagedReads;
+    /// How many damaged segments were replaced, which shows that the flipped bits were met.
+    long repairs() {
+        return repairs;
     }
 
     /// The rest of the cluster must serve reads and writes before the node comes back.
@@ -98,7 +98,10 @@ final class Saboteur {
         testbed.awaitNodes(
                 "the leader to miss the worker",
                 nodes -> nodes.stream().noneMatch(node -> node.id().equals(oldId) && node.live()));
-        testbed.admin().remove(oldId);
+        testbed.administer(
+                "the old worker to leave",
+                admin -> admin.remove(oldId),
+                nodes -> nodes.stream().noneMatch(node -> node.id().equals(oldId)));
         return worker.node();
     }
 
@@ -137,11 +140,11 @@ final class Saboteur {
         }
         restartAndSettle(worker.node());
         drain(worker);
-        damagedReads += worker.node()
+        repairs += worker.node()
                 .process()
                 .output()
                 .lines()
-                .filter(line -> line.contains("Could not read segment"))
+                .filter(line -> line.contains("Repaired segment"))
                 .count();
         killAndEmpty(worker.node());
         worker.node().restart();
@@ -157,21 +160,24 @@ final class Saboteur {
     private NodeProcess drainAndAdd(Host worker) throws IOException, InterruptedException {
         drain(worker);
         clients.awaitProgress();
-        testbed.admin().add(worker.address());
+        testbed.administer(
+                "the worker to be added",
+                admin -> admin.add(worker.address()),
+                nodes -> nodes.stream().noneMatch(node -> node.state().equals("waiting")));
         return worker.node();
     }
 
     private void drain(Host worker) throws IOException, InterruptedException {
         String id = idOf(worker);
-        testbed.admin().remove(id);
-        testbed.awaitNodes(
+        testbed.administer(
                 "the drain to end",
+                admin -> admin.remove(id),
                 nodes -> nodes.stream()
                         .anyMatch(node -> node.id().equals(id) && node.state().equals("waiting")));
     }
 
     private String idOf(Host worker) throws IOException, InterruptedException {
-        return testbed.admin().nodes().stream()
+        return testbed.nodes().stream()
                 .filter(node -> node.address().equals(worker.address()))
                 .map(Node::id)
                 .collect(MoreCollectors.onlyElement());

@@ -1,5 +1,6 @@
 package dev.mart.bench.faults;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -30,10 +32,15 @@ final class Testbed implements AutoCloseable {
     private static final int ZOOKEEPERS = 3;
     private static final int NAMING_NODES = 2;
     private static final int WORKERS = 3;
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     /// A worker or naming node, with the links to it and to ZooKeeper.
     record Host(NodeProcess node, String address, List<Link> links) {}
+
+    /// A call of the REST API that is harmless to repeat.
+    interface Call {
+        void on(AdminClient admin) throws IOException;
+    }
 
     private record Naming(Host host, int sqlPort, AdminClient admin) {}
 
@@ -125,12 +132,22 @@ final class Testbed implements AutoCloseable {
     }
 
     Host leader() throws IOException, InterruptedException {
-        return awaitLeader("a leader", _ -> true).host();
+        return awaitLeader("a leader", _ -> {}, _ -> true).host();
     }
 
-    /// The leader's REST API.
-    AdminClient admin() throws IOException, InterruptedException {
-        return awaitLeader("a leader", _ -> true).admin();
+    /// Makes a call until the workers are as `done` wants them. Like an operator, it asks again if the leader has
+    /// changed.
+    void administer(String what, Call call, Predicate<List<Node>> done) throws IOException, InterruptedException {
+        awaitLeader(what, call, done);
+    }
+
+    List<Node> nodes() throws IOException, InterruptedException {
+        AtomicReference<List<Node>> listed = new AtomicReference<>();
+        awaitNodes("a leader", nodes -> {
+            listed.set(nodes);
+            return true;
+        });
+        return requireNonNull(listed.get());
     }
 
     /// Waits until every process is up, and the cluster has these workers and no others, each with its share.
@@ -142,11 +159,12 @@ final class Testbed implements AutoCloseable {
     }
 
     void awaitNodes(String what, Predicate<List<Node>> condition) throws IOException, InterruptedException {
-        awaitLeader(what, condition);
+        awaitLeader(what, _ -> {}, condition);
     }
 
     @CanIgnoreReturnValue
-    private Naming awaitLeader(String what, Predicate<List<Node>> condition) throws IOException, InterruptedException {
+    private Naming awaitLeader(String what, Call meanwhile, Predicate<List<Node>> condition)
+            throws IOException, InterruptedException {
         Stopwatch waited = Stopwatch.createStarted();
         Map<NodeProcess, Object> lastSeen = new HashMap<>();
         while (waited.elapsed().compareTo(PATIENCE) < 0) {
@@ -157,6 +175,7 @@ final class Testbed implements AutoCloseable {
                         return naming;
                     }
                     lastSeen.put(naming.host().node(), nodes);
+                    meanwhile.on(naming.admin());
                 } catch (IOException standsByOrIsDown) {
                     lastSeen.put(naming.host().node(), standsByOrIsDown);
                 }

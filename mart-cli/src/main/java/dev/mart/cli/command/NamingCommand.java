@@ -29,6 +29,12 @@ public final class NamingCommand extends ServerCommand {
     long repairGraceSeconds = DatabaseOptions.DEFAULT_REPAIR_GRACE.toSeconds();
 
     @Option(
+            names = "--failover-timeout",
+            paramLabel = "SECONDS",
+            description = "How long this node may be silent before a standby takes over, from 5 to 20. Default: 7.")
+    long failoverTimeoutSeconds = 7;
+
+    @Option(
             names = "--port",
             paramLabel = "PORT",
             description = "The port that workers connect to. Default: a free one.")
@@ -51,7 +57,8 @@ public final class NamingCommand extends ServerCommand {
                         node.zooKeeper,
                         replicas,
                         DatabaseOptions.DEFAULT_CATCH_UP_INTERVAL,
-                        Duration.ofSeconds(repairGraceSeconds)),
+                        Duration.ofSeconds(repairGraceSeconds),
+                        Duration.ofSeconds(failoverTimeoutSeconds)),
                 address(ports.sql),
                 address(ports.http),
                 Secrets.adminPassword().orElse(null),

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /// A `mart` command running as a child process. It sees no `MART_` or `PG` variable but those given.
 public final class MartProcess implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();

@@ -59,6 +59,16 @@ class BackupTest {
     }
 
     @Test
+    void aFolderWithPartsOfItsOwnIsLeftAlone() throws IOException {
+        Path own =
+                Files.writeString(Files.createDirectory(folder.resolve("parts")).resolve("2024.csv"), "1,bolt");
+
+        assertThatThrownBy(() -> Star.database(original).backup(folder))
+                .hasMessageContaining("neither empty nor a backup");
+        assertThat(own).hasContent("1,bolt");
+    }
+
+    @Test
     void aDamagedFileStopsARestoreAndIsMendedByTheNextBackup() throws IOException {
         Star.load(original);
         Database database = Star.database(original);

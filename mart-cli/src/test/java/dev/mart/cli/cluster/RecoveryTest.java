@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.MoreFiles;
 import dev.mart.cli.client.QueryResult;
+import dev.mart.cli.harness.Programs;
 import dev.mart.cli.local.LocalCluster;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.node.WorkerOptions;
@@ -16,14 +17,18 @@ import dev.mart.server.catalog.ZooKeeperClients;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.EmbeddedZooKeeper;
+import dev.mart.server.cluster.Transaction;
 import dev.mart.server.cluster.WorkerNode;
 import dev.mart.server.cluster.ZooKeeperOptions;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.curator.framework.CuratorFramework;
 import org.junit.jupiter.api.Test;
@@ -86,6 +91,35 @@ class RecoveryTest {
         Star.soon().until(nodes.naming()::isReady);
         cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
         cluster.execute("INSERT INTO sale VALUES (1, 1)");
+    }
+
+    @Test
+    void aLeaderOutOfTouchWithZooKeeperReadsNothingUntilItKnowsThatItLeads() throws Exception {
+        WorkerOptions node = cluster.nodes().nodeOptions(folder.resolve("naming"));
+        ZooKeeperOptions options = ZooKeeperOptions.standalone(
+                folder.resolve("zookeeper"),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), Programs.freePort()));
+        EmbeddedZooKeeper first = EmbeddedZooKeeper.start(options);
+        try (Database database = Database.start(new DatabaseOptions(node, first.connectString(), 1));
+                Transaction transaction = database.begin()) {
+            first.close();
+            AtomicInteger reads = new AtomicInteger();
+            AtomicBoolean enough = new AtomicBoolean();
+            Thread reader = Thread.ofPlatform().daemon().start(() -> {
+                while (!enough.get()) {
+                    transaction.snapshot().close();
+                    reads.incrementAndGet();
+                }
+            });
+            Star.soon().until(() -> reader.getState() == Thread.State.TIMED_WAITING);
+            int before = reads.get();
+            enough.set(true);
+
+            try (EmbeddedZooKeeper _ = EmbeddedZooKeeper.start(options)) {
+                reader.join();
+                assertThat(reads).hasValue(before + 1);
+            }
+        }
     }
 
     @Test

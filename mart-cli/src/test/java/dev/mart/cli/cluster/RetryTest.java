@@ -3,10 +3,15 @@ package dev.mart.cli.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mart.cli.testing.TestCluster;
-import dev.mart.common.message.NodeStatus;
+import dev.mart.common.message.Request;
+import dev.mart.common.message.SegmentId;
+import dev.mart.common.rpc.Calls;
+import dev.mart.node.Worker;
+import dev.mart.server.cluster.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,6 +47,33 @@ class RetryTest {
 
     @Test
     void smallSegmentsInADamagedTableFileAreRepaired() throws IOException {
+        restartWithDamagedTables();
+        long before = attempts();
+        cluster.assertQuery(TOTAL).containsExactly("2000|2001000|64000");
+        assertThat(attempts() - before).isEqualTo(1);
+        assertThat(cluster.nodes().worker(0).status().repairedSegments()).isPositive();
+    }
+
+    @Test
+    void damageThatNoQueryMeetsIsRepairedBeforeTheOtherCopiesAreLost() throws IOException {
+        restartWithDamagedTables();
+        Worker damaged = cluster.nodes().worker(0);
+        Database database = Star.database(cluster);
+        List<SegmentId> owned = database.placement().fragmentsOf(damaged.id()).stream()
+                .flatMap(fragment -> SegmentId.of(Star.table(database, "sale").parts(), fragment).stream())
+                .toList();
+        Star.soon()
+                .until(() -> Calls.await(damaged.call(new Request.FetchSegments(owned)))
+                                .segments()
+                                .size()
+                        == owned.size());
+        assertThat(damaged.status().repairedSegments()).isPositive();
+
+        cluster.nodes().stopWorker(1);
+        cluster.assertQuery(TOTAL).containsExactly("2000|2001000|64000");
+    }
+
+    private void restartWithDamagedTables() throws IOException {
         // On opening, RocksDB moves what its log holds into table files.
         cluster.restart();
         cluster.nodes().stopWorker(0);
@@ -56,11 +88,5 @@ class RetryTest {
             }
         }
         cluster.restart();
-
-        long before = attempts();
-        cluster.assertQuery(TOTAL).containsExactly("2000|2001000|64000");
-        assertThat(attempts() - before).isEqualTo(1);
-        NodeStatus damaged = cluster.nodes().worker(0).status();
-        assertThat(damaged.repairedSegments() + damaged.fetchedSegments()).isPositive();
     }
 }

@@ -6,8 +6,8 @@ import java.util.UUID;
 
 /// What one node asks of another, which answers with an `R`. Every `byte[]` travels as a raw attachment.
 public sealed interface Request<R extends Reply> {
-    /// A request that only the leader makes. It is refused with 55000 if it comes from another cluster, an older
-    /// epoch, or a ZooKeeper that has forgotten commits.
+    /// A request that only the leader makes. It is refused with 57P01 if it comes from an older epoch, and with
+    /// 55000 if from another cluster or a ZooKeeper that has forgotten commits.
     sealed interface Fenced<R extends Reply> extends Request<R> {
         Leadership leader();
     }
@@ -28,6 +28,10 @@ public sealed interface Request<R extends Reply> {
     /// Asks for sound copies of those of `ids` that the node holds. The answer stops at
     /// [SegmentData#MESSAGE_BYTES], so ask again for the rest until it is empty.
     record FetchSegments(List<SegmentId> ids) implements Request<Reply.Segments> {}
+
+    /// Reads the first few megabytes of `ids`, and replaces any that are damaged with copies from `sources`.
+    /// Answered with the ids that it did not get to.
+    record Scrub(Leadership leader, List<SegmentId> ids, List<Peer> sources) implements Fenced<Reply.SegmentIds> {}
 
     /// Asks which of `ids` the node lacks.
     record FindMissing(List<SegmentId> ids) implements Request<Reply.SegmentIds> {}

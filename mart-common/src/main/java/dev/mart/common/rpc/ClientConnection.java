@@ -111,6 +111,11 @@ final class ClientConnection extends Connection {
     }
 
     @Override
+    int silenceLimits() {
+        return 1;
+    }
+
+    @Override
     void onHandshake(Frame frame) {
         if (!handshake.hasProved()) {
             send(handshake.prove(frame));

@@ -39,6 +39,9 @@ abstract sealed class Connection extends SimpleChannelInboundHandler<Frame> perm
     /// `fault` is null if the connection just closed.
     abstract void onClosed(@Nullable Throwable fault);
 
+    /// How many times the silence limit this end allows a peer that it trusts.
+    abstract int silenceLimits();
+
     final void install() {
         long beat = network.silenceLimit.toNanos() / BEATS_PER_SILENCE_LIMIT;
         channel.pipeline().addLast(new IdleStateHandler(beat, beat, 0, TimeUnit.NANOSECONDS), decoder, this);
@@ -85,9 +88,11 @@ abstract sealed class Connection extends SimpleChannelInboundHandler<Frame> perm
         }
         if (idle.state() == IdleState.READER_IDLE) {
             silentBeats = idle.isFirst() && trusted ? 1 : silentBeats + 1;
-            if (silentBeats >= BEATS_PER_SILENCE_LIMIT) {
+            int limits = trusted ? silenceLimits() : 1;
+            if (silentBeats >= BEATS_PER_SILENCE_LIMIT * limits) {
                 exceptionCaught(
-                        context, new IOException("it has been silent for " + network.silenceLimit.toMillis() + " ms"));
+                        context,
+                        new IOException("it has been silent for " + limits * network.silenceLimit.toMillis() + " ms"));
             }
         } else if (trusted) {
             send(Frame.of(Frame.Kind.HEARTBEAT));

@@ -30,6 +30,13 @@ final class ServerConnection extends Connection {
         this.handler = handler;
     }
 
+    /// Nothing waits for a silent caller. A leader that stalls, but not for long enough to be replaced, should wake to
+    /// find its calls answered, and not all its workers lost at once.
+    @Override
+    int silenceLimits() {
+        return 3;
+    }
+
     @Override
     void onConnected() {
         send(handshake.challenge());

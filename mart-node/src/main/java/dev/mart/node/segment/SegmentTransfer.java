@@ -30,6 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class SegmentTransfer {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentTransfer.class);
     private static final int IDS_PER_REQUEST = 256;
+    private static final long BYTES_PER_SCRUB = 4 << 20;
 
     private final UUID self;
     private final SegmentStore store;
@@ -110,6 +111,30 @@ public final class SegmentTransfer {
         if (fault.state() != SqlState.DATA_CORRUPTED && fault.state() != SqlState.IO_ERROR) {
             throw fault;
         }
+        SegmentData copy = repair(id, peers);
+        if (copy == null) {
+            throw fault.detail("Segment %s is damaged on node %s, and no node that it can reach has a sound copy."
+                    .formatted(id, self));
+        }
+        return copy;
+    }
+
+    /// Checks the first few megabytes of `ids`, and repairs those that are damaged from `sources`.
+    /// Returns the others. Segments that are not here are passed over.
+    public List<SegmentId> scrub(List<SegmentId> ids, List<Peer> sources) {
+        int checked = 0;
+        for (long bytes = 0; checked < ids.size() && bytes < BYTES_PER_SCRUB; checked++) {
+            SegmentId id = ids.get(checked);
+            SegmentData segment = readIfSound(id);
+            if (segment == null && store.stateOf(id) != SegmentStore.State.ABSENT) {
+                segment = repair(id, sources);
+            }
+            bytes += segment == null ? 0 : segment.bytes();
+        }
+        return List.copyOf(ids.subList(checked, ids.size()));
+    }
+
+    private @Nullable SegmentData repair(SegmentId id, List<Peer> sources) {
         Lock lock = fetching.get(id);
         lock.lock();
         try {
@@ -117,7 +142,7 @@ public final class SegmentTransfer {
             if (repairedMeanwhile != null) {
                 return repairedMeanwhile;
             }
-            for (Peer source : others(peers)) {
+            for (Peer source : others(sources)) {
                 try {
                     for (SegmentData copy : fetch(List.of(id), source)) {
                         replace(copy, source);
@@ -130,8 +155,8 @@ public final class SegmentTransfer {
         } finally {
             lock.unlock();
         }
-        throw fault.detail("Segment %s is damaged on node %s, and no node that it can reach has a sound copy."
-                .formatted(id, self));
+        LOG.error("Segment {} is damaged, and no node that can be reached has a sound copy", id);
+        return null;
     }
 
     public long fetchedSegments() {
@@ -155,7 +180,11 @@ public final class SegmentTransfer {
                 List<SegmentId> wanted = missing(ids);
                 if (!wanted.isEmpty()) {
                     List<SegmentData> segments = fetch(wanted, source);
+                    List<SegmentData> damaged = segments.stream()
+                            .filter(segment -> store.stateOf(segment.id()) == SegmentStore.State.UNREADABLE)
+                            .toList();
                     store.write(segments);
+                    damaged.forEach(segment -> repaired(segment.id(), source));
                     fetchedSegments.add(segments.size());
                     fetched.addAndGet(segments.size());
                 }
@@ -178,11 +207,15 @@ public final class SegmentTransfer {
     private void replace(SegmentData copy, Peer source) {
         try {
             store.replace(copy);
-            repairedSegments.increment();
-            LOG.warn("Repaired segment {} from {}", copy.id(), source);
+            repaired(copy.id(), source);
         } catch (SqlError e) {
             LOG.warn("Could not store the repaired segment {}: {}", copy.id(), e.getMessage());
         }
+    }
+
+    private void repaired(SegmentId id, Peer source) {
+        repairedSegments.increment();
+        LOG.warn("Repaired segment {} from {}", id, source);
     }
 
     private @Nullable SegmentData readIfSound(SegmentId id) {

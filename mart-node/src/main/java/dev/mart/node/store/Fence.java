@@ -47,12 +47,16 @@ public final class Fence implements AutoCloseable {
     /// Fails with 55000 if the node belongs to a cluster other than `cluster`.
     public void checkCluster(UUID cluster) {
         if (!cluster().orElse(cluster).equals(cluster)) {
-            throw refusal("it belongs to cluster %s, not %s", newest.cluster(), cluster)
+            throw refusal(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "it belongs to cluster %s, not %s",
+                            newest.cluster(),
+                            cluster)
                     .hint("Point it at its own cluster's ZooKeeper, or give it an empty data folder.");
         }
     }
 
-    /// Takes note of `leader`, or fails with 55000 if it may not be obeyed.
+    /// Takes note of `leader`, or fails if it may not be obeyed: with 57P01 if it was replaced, else 55000.
     public void admit(Leadership leader) {
         Leadership known = newest;
         if (!leader.term().equals(known.term()) || leader.catalogVersion() > known.catalogVersion()) {
@@ -65,14 +69,19 @@ public final class Fence implements AutoCloseable {
         if (elected) {
             checkCluster(leader.cluster());
             if (leader.epoch() <= newest.epoch()) {
+                // The client of a leader that was replaced should connect again, as it does after 57P01.
                 throw refusal(
+                        SqlState.ADMIN_SHUTDOWN,
                         "it follows a later leader, of epoch %d, than this one of epoch %d",
-                        newest.epoch(), leader.epoch());
+                        newest.epoch(),
+                        leader.epoch());
             }
             if (leader.catalogVersion() < newest.catalogVersion()) {
                 throw refusal(
+                                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                                 "it has seen catalog version %d, but the leader knows only %d",
-                                newest.catalogVersion(), leader.catalogVersion())
+                                newest.catalogVersion(),
+                                leader.catalogVersion())
                         .hint("ZooKeeper has lost commits. Bring back its newest data.");
             }
         } else if (leader.catalogVersion() <= newest.catalogVersion()) {
@@ -91,12 +100,8 @@ public final class Fence implements AutoCloseable {
     }
 
     @FormatMethod
-    private SqlError refusal(String reason, Object... arguments) {
-        return SqlError.of(
-                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                "node %s refuses: %s",
-                folder.id(),
-                String.format(Locale.ROOT, reason, arguments));
+    private SqlError refusal(SqlState state, String reason, Object... arguments) {
+        return SqlError.of(state, "node %s refuses: %s", folder.id(), String.format(Locale.ROOT, reason, arguments));
     }
 
     private static byte[] encode(Leadership leader) {

@@ -22,6 +22,10 @@ final class SegmentKeys {
         return key;
     }
 
+    static boolean isHeader(byte[] key) {
+        return key.length == HEADER_KEY_BYTES;
+    }
+
     static byte[] block(SegmentId id, int column) {
         byte[] key = Arrays.copyOf(header(id), HEADER_KEY_BYTES + Integer.BYTES);
         ByteBuffer.wrap(key).putInt(HEADER_KEY_BYTES, column);

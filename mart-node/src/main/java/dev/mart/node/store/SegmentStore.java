@@ -29,6 +29,13 @@ public final class SegmentStore implements AutoCloseable {
     /// A segment this large gets a file of its own, which is written once and dropped whole.
     static final int BULK_BYTES = 256 << 10;
 
+    /// What can be told from looking a segment's header up.
+    public enum State {
+        PRESENT,
+        ABSENT,
+        UNREADABLE
+    }
+
     private final DataFolder folder;
     private final long reservedBytes;
     private final GuardedRocks database;
@@ -66,13 +73,17 @@ public final class SegmentStore implements AutoCloseable {
 
     /// A segment whose header cannot be read counts as missing, so that it is fetched again.
     public boolean contains(SegmentId id) {
+        return stateOf(id) == State.PRESENT;
+    }
+
+    public State stateOf(SegmentId id) {
         try {
-            return header(id) != null;
+            return header(id) == null ? State.ABSENT : State.PRESENT;
         } catch (SqlError e) {
-            if (e.state() != SqlState.DATA_CORRUPTED) {
+            if (e.state() != SqlState.DATA_CORRUPTED && e.state() != SqlState.IO_ERROR) {
                 throw e;
             }
-            return false;
+            return State.UNREADABLE;
         }
     }
 
@@ -101,7 +112,10 @@ public final class SegmentStore implements AutoCloseable {
                             new ReadOptions().setVerifyChecksums(false).setFillCache(false);
                     RocksIterator keys = rocks.db.newIterator(rocks.headers, unchecked)) {
                 for (keys.seekToFirst(); keys.isValid(); keys.next()) {
-                    ids.add(SegmentKeys.segmentOf(keys.key()));
+                    byte[] key = keys.key();
+                    if (SegmentKeys.isHeader(key)) {
+                        ids.add(SegmentKeys.segmentOf(key));
+                    }
                 }
                 keys.status();
             }
@@ -209,21 +223,13 @@ public final class SegmentStore implements AutoCloseable {
             for (LiveFileMetaData file : rocks.db.getLiveFilesMetaData()) {
                 if (Arrays.equals(file.columnFamilyName(), rocks.bulk.getName())) {
                     SegmentId id = SegmentKeys.segmentOf(file.smallestKey());
-                    if (isSurelyAbsent(id)) {
+                    if (stateOf(id) == State.ABSENT) {
                         unfinished.add(id);
                     }
                 }
             }
             dropFiles(rocks, unfinished);
         });
-    }
-
-    private boolean isSurelyAbsent(SegmentId id) {
-        try {
-            return header(id) == null;
-        } catch (SqlError _) {
-            return false;
-        }
     }
 
     private void checkSpace(long bytes) {

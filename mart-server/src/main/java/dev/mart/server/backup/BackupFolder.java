@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 
@@ -29,6 +30,11 @@ final class BackupFolder {
     private static final String PARTS = "parts";
     private static final int MAGIC = 0x4D424B31; // "MBK1"
 
+    /// Whatever else is in a folder is somebody's own, and a backup would delete it or take its name.
+    private static final Pattern OWN_NAMES = Pattern.compile("catalog(\\.partial)?|parts|node\\.lock");
+
+    private static final Pattern PART_NAMES = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
     private final Path folder;
 
     BackupFolder(Path folder) {
@@ -37,16 +43,22 @@ final class BackupFolder {
 
     /// Makes the folder, readable only by its owner, or checks that it holds nothing but a backup.
     void prepare() throws IOException {
+        if (!holdsOnly(folder, OWN_NAMES) || !holdsOnly(folder.resolve(PARTS), PART_NAMES)) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "folder \"%s\" is neither empty nor a backup", folder);
+        }
         if (!Files.isDirectory(folder.resolve(PARTS))) {
-            if (Files.exists(folder) && !MoreFiles.listFiles(folder).isEmpty()) {
-                throw SqlError.of(
-                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                        "folder \"%s\" is neither empty nor a backup",
-                        folder);
-            }
             Files.createDirectories(folder.resolve(PARTS));
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
         }
+    }
+
+    private static boolean holdsOnly(Path folder, Pattern names) throws IOException {
+        return !Files.exists(folder)
+                || (Files.isDirectory(folder)
+                        && MoreFiles.listFiles(folder).stream()
+                                .allMatch(file -> names.matcher(String.valueOf(file.getFileName()))
+                                        .matches()));
     }
 
     Optional<Manifest> readManifest() throws IOException {

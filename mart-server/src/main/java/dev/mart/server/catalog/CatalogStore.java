@@ -29,6 +29,7 @@ import org.apache.zookeeper.data.Stat;
 public final class CatalogStore {
     /// How long a commit goes on asking after ZooKeeper has stopped answering.
     private static final Duration SETTLE_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
     private static final int DELETES_PER_MULTI = 1000;
 
@@ -58,14 +59,14 @@ public final class CatalogStore {
     }
 
     private static void createIfAbsent(CuratorFramework client, List<Op> creations) {
-        ZooKeeperClients.call(() -> {
+        ZooKeeperClients.patiently(() -> ZooKeeperClients.call(() -> {
             client.createContainers(Znodes.ROOT);
             try {
                 return client.getZookeeperClient().getZooKeeper().multi(creations);
             } catch (KeeperException.NodeExistsException _) {
                 return List.of();
             }
-        });
+        }));
     }
 
     /// Begins a new epoch, which fences out every earlier leader, and reads the state. It fails if the znode by which
@@ -174,13 +175,17 @@ public final class CatalogStore {
         }
     }
 
-    /// Sending into a connection that is known to be broken would leave the outcome in doubt for no reason.
-    private void requireConnection() {
-        int seconds = (int) ZooKeeperClients.SESSION_TIMEOUT.toSeconds();
-        if (!ZooKeeperClients.call(() -> client.blockUntilConnected(seconds, TimeUnit.SECONDS))) {
+    /// Waits while ZooKeeper is out of reach, and fails if this is then not the leader. The client notices a broken
+    /// connection before its session can end, so a leader that is cut off stops reading before another can commit. And
+    /// sending a commit into such a connection would leave its outcome in doubt for no reason.
+    public void requireConnection() {
+        int seconds = (int) RECONNECT_TIMEOUT.toSeconds();
+        if (!client.getZookeeperClient().isConnected()
+                && !ZooKeeperClients.call(() -> client.blockUntilConnected(seconds, TimeUnit.SECONDS))) {
             close();
             throw notLeading().detail("It has lost contact with ZooKeeper.");
         }
+        requireLeading();
     }
 
     /// Sends the commit until ZooKeeper answers. That is safe because it names the head's version: a copy that follows

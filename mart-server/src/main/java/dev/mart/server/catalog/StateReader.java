@@ -33,7 +33,7 @@ public final class StateReader {
 
     /// The identity of the cluster that this ZooKeeper holds, if it holds one.
     public static Optional<ClusterIdentity> identity(CuratorFramework client) {
-        return ZooKeeperClients.call(() -> {
+        return ZooKeeperClients.patiently(() -> ZooKeeperClients.call(() -> {
             client.getZookeeperClient().getZooKeeper().sync(Znodes.ROOT);
             try {
                 ClusterIdentity identity = new StateReader(client).read(Znodes.IDENTITY, ClusterIdentity.class);
@@ -48,7 +48,7 @@ public final class StateReader {
             } catch (KeeperException.NoNodeException _) {
                 return Optional.empty();
             }
-        });
+        }));
     }
 
     /// Only a leader may call this, after it has fenced the last one out: nothing must change while it reads.

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
@@ -28,9 +29,10 @@ import org.slf4j.LoggerFactory;
 
 /// Connects to ZooKeeper so that only the holders of the cluster secret can read or change what Mart keeps there.
 public final class ZooKeeperClients {
-    /// How long a silent node keeps its leadership, or counts as live.
-    static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
+    /// For a node that no other is waiting to replace. It is the most that a ZooKeeper with a tick of 1 s grants.
+    public static final Duration PATIENT_SESSION = Duration.ofSeconds(20);
     private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
     private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperClients.class);
 
     /// One or more ZooKeeper operations.
@@ -42,12 +44,12 @@ public final class ZooKeeperClients {
 
     /// Connects without TLS.
     public static CuratorFramework connect(String servers, ClusterSecret secret) {
-        return connect(servers, secret, new ZKClientConfig());
+        return connect(servers, secret, new ZKClientConfig(), PATIENT_SESSION);
     }
 
     /// Connects as a node does: with TLS if its options call for that, unless ZooKeeper's own system property says
     /// whether to, as for a ZooKeeper that has certificates from elsewhere.
-    public static CuratorFramework connect(String servers, WorkerOptions node) {
+    public static CuratorFramework connect(String servers, WorkerOptions node, Duration session) {
         ZKClientConfig config = new ZKClientConfig();
         if (System.getProperty(ZKClientConfig.SECURE_CLIENT) == null
                 && new ConnectStringParser(servers)
@@ -59,18 +61,19 @@ public final class ZooKeeperClients {
                     .zooKeeperSettings("zookeeper.ssl.")
                     .forEach(config::setProperty);
         }
-        return connect(servers, node.secret(), config);
+        return connect(servers, node.secret(), config, session);
     }
 
     /// Waits for as long as ZooKeeper takes to appear. The client never repeats an operation by itself, since a
     /// repeated commit could take place twice.
-    private static CuratorFramework connect(String servers, ClusterSecret secret, ZKClientConfig config) {
+    private static CuratorFramework connect(
+            String servers, ClusterSecret secret, ZKClientConfig config, Duration session) {
         String credentials = "mart:" + HexFormat.of().formatHex(secret.derive("zookeeper"));
         CuratorFramework client = CuratorFrameworkFactory.builder()
                 .connectString(servers)
                 .zkClientConfig(config)
                 .ensembleTracker(false)
-                .sessionTimeoutMs((int) SESSION_TIMEOUT.toMillis())
+                .sessionTimeoutMs((int) session.toMillis())
                 .connectionTimeoutMs((int) CONNECTION_TIMEOUT.toMillis())
                 .connectionStateErrorPolicy(new SessionConnectionStateErrorPolicy())
                 .retryPolicy(new RetryNTimes(0, 0))
@@ -103,6 +106,27 @@ public final class ZooKeeperClients {
             return operation.run();
         } catch (Exception e) {
             throw failure(e);
+        }
+    }
+
+    /// Repeats `work` for as long as it fails for want of a connection, as it does while ZooKeeper elects its leader.
+    @CanIgnoreReturnValue
+    public static <T> T patiently(Supplier<T> work) {
+        while (true) {
+            try {
+                return work.get();
+            } catch (SqlError e) {
+                if (!(e.getCause() instanceof KeeperException.ConnectionLossException
+                        || e.getCause() instanceof KeeperException.SessionExpiredException)) {
+                    throw e;
+                }
+                LOG.info("Waiting for ZooKeeper: {}", e.getMessage());
+            }
+            try {
+                Thread.sleep(RETRY_PAUSE);
+            } catch (InterruptedException e) {
+                throw failure(e);
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import dev.mart.server.catalog.StateReader;
 import dev.mart.server.catalog.ZooKeeperClients;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.curator.framework.CuratorFramework;
@@ -18,11 +19,11 @@ import org.apache.curator.framework.CuratorFramework;
 /// What workers and naming nodes both have: a running worker, its address and a connection to ZooKeeper.
 record ClusterNode(Worker worker, Peer self, CuratorFramework zooKeeper) implements AutoCloseable {
     /// Waits for ZooKeeper, and refuses one that holds another cluster than the data folder belongs to, or none.
-    static ClusterNode start(WorkerOptions options, String zooKeeperServers) {
+    static ClusterNode start(WorkerOptions options, String zooKeeperServers, Duration session) {
         Worker worker = Worker.start(options);
         CuratorFramework zooKeeper = null;
         try {
-            zooKeeper = ZooKeeperClients.connect(zooKeeperServers, options);
+            zooKeeper = ZooKeeperClients.connect(zooKeeperServers, options, session);
             UUID cluster = worker.status().cluster();
             Optional<UUID> found = StateReader.identity(zooKeeper).map(ClusterIdentity::id);
             if (cluster != null && !found.equals(Optional.of(cluster))) {

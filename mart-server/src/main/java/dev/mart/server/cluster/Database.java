@@ -54,7 +54,8 @@ public final class Database implements AutoCloseable {
 
     /// Waits for ZooKeeper, and makes a new cluster if it holds none. Returns once this node leads or stands by.
     public static Database start(DatabaseOptions options) {
-        Database database = new Database(ClusterNode.start(options.node(), options.zooKeeper()), options);
+        Database database = new Database(
+                ClusterNode.start(options.node(), options.zooKeeper(), options.failoverTimeout()), options);
         try {
             CatalogStore.createIfAbsent(database.node.zooKeeper(), ClusterIdentity.ofNewCluster(options.replicas()));
             database.election.start();

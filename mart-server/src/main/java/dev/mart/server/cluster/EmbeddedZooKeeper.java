@@ -97,7 +97,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
         config.setProperty("admin.enableServer", "false");
         config.setProperty("tickTime", "1000");
         config.setProperty("initLimit", "20");
-        config.setProperty("syncLimit", "10");
+        // Under the shortest session: a stalled ZooKeeper leader must be replaced before it can wake and end them all.
+        config.setProperty("syncLimit", "4");
         config.setProperty("autopurge.purgeInterval", "1");
         for (int id = 1; id <= options.ensemble().size(); id++) {
             config.setProperty("server." + id, options.ensemble().get(id - 1));

@@ -9,6 +9,7 @@ import dev.mart.server.leader.Term;
 import dev.mart.server.placement.Membership;
 import dev.mart.server.placement.Mover;
 import dev.mart.server.placement.Reconciler;
+import dev.mart.server.placement.Scrubber;
 import dev.mart.server.write.Compactor;
 import dev.mart.server.write.KeyIndexes;
 import dev.mart.server.write.TableLocks;
@@ -30,6 +31,7 @@ final class Leader implements AutoCloseable {
     private final ScheduledExecutorService watcher = Chore.newThread("mart-watcher");
     private final ScheduledExecutorService placer = Chore.newThread("mart-placer");
     private final ScheduledExecutorService compactor = Chore.newThread("mart-compactor");
+    private final ScheduledExecutorService scrubber = Chore.newThread("mart-scrubber");
     private final Membership membership;
     private final Reconciler reconciler;
     private final Compactor compaction;
@@ -51,6 +53,7 @@ final class Leader implements AutoCloseable {
         new Chore("Calling the workers", watcher, term::announce).repeatEvery(TICK);
         new Chore("Reconciling segments", placer, reconciler::reconcileIfNeeded).repeatEvery(options.catchUpInterval());
         new Chore("Compaction", compactor, compaction::compact).repeatEvery(TICK.dividedBy(2));
+        new Chore("Scrubbing", scrubber, new Scrubber(term)::scrub).repeatEvery(TICK);
     }
 
     Term term() {
@@ -73,7 +76,7 @@ final class Leader implements AutoCloseable {
 
     @Override
     public void close() {
-        List<ScheduledExecutorService> threads = List.of(watcher, placer, compactor);
+        List<ScheduledExecutorService> threads = List.of(watcher, placer, compactor, scrubber);
         term.store().close();
         threads.forEach(ExecutorService::shutdownNow);
         cancellation.cancel(CatalogStore.notLeading());

@@ -76,6 +76,7 @@ public final class Transaction implements AutoCloseable {
     /// The newest committed version, with this transaction's changes.
     public synchronized Snapshot snapshot() {
         requireActive();
+        term.store().requireConnection();
         Retention.Pin pin = term.retention().pin();
         try {
             return new Snapshot(pin, changed(pin.state().catalog()));

@@ -27,7 +27,8 @@ public final class WorkerNode implements AutoCloseable {
 
     /// Waits for ZooKeeper, starts a worker and announces its address. With `join` it asks to be given fragments.
     public static WorkerNode start(WorkerOptions options, String zooKeeper, boolean join) {
-        WorkerNode started = new WorkerNode(ClusterNode.start(options, zooKeeper), join);
+        WorkerNode started =
+                new WorkerNode(ClusterNode.start(options, zooKeeper, ZooKeeperClients.PATIENT_SESSION), join);
         Chore announcing = new Chore("Announcing this worker", started.thread, started::announce);
         announcing.request();
         announcing.repeatEvery(CHECK_INTERVAL);

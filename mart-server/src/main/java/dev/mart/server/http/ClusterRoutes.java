@@ -65,10 +65,10 @@ final class ClusterRoutes {
     }
 
     private static Path folder(ApiRequest request) {
-        Path folder = Path.of(request.field("folder"));
-        if (!folder.isAbsolute()) {
+        String folder = request.field("folder");
+        if (folder.contains("\0") || !Path.of(folder).isAbsolute()) {
             throw Problem.badRequest("the folder must be an absolute path on the naming node's host");
         }
-        return folder;
+        return Path.of(folder);
     }
 }

@@ -85,10 +85,16 @@ public final class Presence implements AutoCloseable {
                         .build());
         announcements.start();
         if (Uninterruptibles.awaitUninterruptibly(listed, ANSWER_TIMEOUT)) {
-            Waiting.until(
-                    () -> contacts.values().stream().allMatch(contact -> contact.live || contact.failure != null),
-                    FIRST_CALL_TIMEOUT);
+            Waiting.until(() -> silentWorkers() == 0, FIRST_CALL_TIMEOUT);
+            // Serving without more than the replicas make up for would only fail statements.
+            Waiting.until(() -> silentWorkers() < store.state().identity().replicas(), ANSWER_TIMEOUT);
         }
+    }
+
+    private long silentWorkers() {
+        return contacts.values().stream()
+                .filter(contact -> !contact.live && contact.failure == null)
+                .count();
     }
 
     /// `listener` runs, on any thread, when a worker comes or goes.
@@ -231,7 +237,8 @@ public final class Presence implements AutoCloseable {
         try {
             Calls.await(client.call(peer, new Request.Announce(atElection), ANSWER_TIMEOUT));
         } catch (SqlError refusal) {
-            if (refusal.state() == SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE) {
+            if (refusal.state() == SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE
+                    || refusal.state() == SqlState.ADMIN_SHUTDOWN) {
                 NodeStatus status = Calls.await(client.call(peer, new Request.GetStatus(), ANSWER_TIMEOUT))
                         .status();
                 if (atElection.cluster().equals(status.cluster())) {

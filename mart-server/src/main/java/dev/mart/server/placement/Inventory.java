@@ -1,6 +1,5 @@
 package dev.mart.server.placement;
 
-import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.message.Peer;
@@ -33,11 +32,18 @@ public final class Inventory {
 
     private Inventory() {}
 
-    /// Asks the naming node and the live workers that have not been removed.
+    /// The live workers that have not been removed, and the naming node.
+    static List<Peer> holders(Term term) {
+        return Stream.concat(
+                        term.liveMembers(member -> member.state() != Member.State.REMOVED).stream(),
+                        Stream.of(term.self()))
+                .toList();
+    }
+
+    /// Asks all [#holders].
     public static Inventory take(Term term) {
         Map<Peer, CompletableFuture<Reply.SegmentIds>> calls = new LinkedHashMap<>();
-        for (Peer node : Iterables.concat(
-                term.liveMembers(member -> member.state() != Member.State.REMOVED), List.of(term.self()))) {
+        for (Peer node : holders(term)) {
             calls.put(node, term.call(node, new Request.ListSegments(term.leadership())));
         }
         Inventory inventory = new Inventory();
