@@ -1,5 +1,6 @@
 package dev.mart.bench;
 
+import dev.mart.bench.sharing.SharingCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.logic.LogicCommand;
 import dev.mart.bench.speed.ClientsCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
             SpreadCommand.class,
             ClientsCommand.class,
             ConsoleCommand.class,
+            SharingCommand.class,
             LogicCommand.class,
             FaultsCommand.class
         })

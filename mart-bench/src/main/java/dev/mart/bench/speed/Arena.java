@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The flags that say where a benchmark runs, and a Mart with the workload loaded there.
-final class Arena {
+public final class Arena {
     private static final String PASSWORD_FILE = "naming/admin-password";
 
     @Mixin
@@ -39,7 +39,7 @@ final class Arena {
     boolean skipLoad;
 
     /// A `mart start` process and a connection to it.
-    record Server(MartProcess process, Connection connection, AdminClient admin) implements AutoCloseable {
+    public record Server(MartProcess process, Endpoint endpoint, Connection connection, AdminClient admin) implements AutoCloseable {
         @Override
         public void close() throws SQLException {
             try (process;
@@ -58,7 +58,7 @@ final class Arena {
     }
 
     /// Starts Mart, loads it unless told not to, and reports both times.
-    Server startMart(Workload workload, PrintWriter out) throws IOException, SQLException {
+    public Server startMart(Workload workload, PrintWriter out) throws IOException, SQLException {
         return startMart(workload, out, Map.of());
     }
 
@@ -108,7 +108,7 @@ final class Arena {
                         seconds(files(workload).load(connection, workload.schema())));
                 Files.createFile(loaded);
             }
-            return new Server(process, connection, new AdminClient(new ClientSettings(endpoint, process.httpPort())));
+            return new Server(process, endpoint, connection, new AdminClient(new ClientSettings(endpoint, process.httpPort())));
         } catch (IOException | SQLException | RuntimeException e) {
             process.close();
             out.println(process.output());

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /// A `mart` command running as a child process. It sees no `MART_` or `PG` variable but those given.
 public final class MartProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
-    private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+    private static final Pattern HEAP_TOTAL = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)$");
 
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -102,10 +102,28 @@ public final class MartProcess implements AutoCloseable {
 
     /// The most memory that the process has had resident, where Linux's /proc tells it.
     public Optional<Long> peakResidentBytes() throws IOException {
+        return statusBytes("VmHWM");
+    }
+
+    public Optional<Long> residentBytes() throws IOException {
+        return statusBytes("VmRSS");
+    }
+
+    /// What is left of the heap after a full collection, which this brings about.
+    public long liveHeapBytes() throws IOException {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        String histogram =
+                Programs.run(new ProcessBuilder(jcmd.toString(), Long.toString(process.pid()), "GC.class_histogram"));
+        Matcher total = HEAP_TOTAL.matcher(histogram);
+        checkState(total.find(), "jcmd gave no total:\n%s", histogram);
+        return Long.parseLong(total.group(1));
+    }
+
+    private Optional<Long> statusBytes(String field) throws IOException {
         Path status = Path.of("/proc", Long.toString(process.pid()), "status");
         try {
-            Matcher peak = PEAK_RESIDENT.matcher(Files.readString(status));
-            return peak.find() ? Optional.of(Long.parseLong(peak.group(1)) << 10) : Optional.empty();
+            Matcher size = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(Files.readString(status));
+            return size.find() ? Optional.of(Long.parseLong(size.group(1)) << 10) : Optional.empty();
         } catch (IOException e) {
             if (Files.exists(status) && process.isAlive()) {
                 throw e;
