@@ -33,7 +33,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The stack is for the deepest expression that a statement may have, which workers decode by recursion. -->
     <!-- Without the last flag, Netty checks host names even where ZooKeeper's client is told not to. -->
-    <runtime.flags>-Xss4m --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dio.netty.handler.ssl.defaultEndpointVerificationAlgorithm=NONE</runtime.flags>
+    <runtime.flags>-Xss4m --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</runtime.flags>
     <argLine>${runtime.flags} -Xmx2g -Duser.timezone=UTC</argLine>
   </properties>
 

@@ -1,8 +1,8 @@
 package dev.mart.bench;
 
-import dev.mart.bench.sharing.SharingCommand;
 import dev.mart.bench.faults.FaultsCommand;
 import dev.mart.bench.logic.LogicCommand;
+import dev.mart.bench.sharing.SharingCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.CommitsCommand;
 import dev.mart.bench.speed.ConsoleCommand;

@@ -1,11 +1,12 @@
 package dev.mart.bench.sharing;
 
 import static com.google.common.base.Preconditions.checkState;
-import dev.mart.cli.client.Endpoint;
-import java.util.Map;
+
 import dev.mart.bench.workload.Workload;
-import java.time.Duration;
+import dev.mart.cli.client.Endpoint;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
 
 /// The time from a client's cancel until no worker runs a query or holds memory for one.
 final class Cancelling {

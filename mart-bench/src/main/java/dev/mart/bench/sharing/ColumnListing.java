@@ -1,16 +1,17 @@
 package dev.mart.bench.sharing;
-import com.google.common.math.Quantiles;
 
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.Quantiles;
 import dev.mart.cli.client.QueryResult;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import static com.google.common.base.Preconditions.checkState;
-import java.sql.Connection;
-import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// What a BI tool does when it connects: it lists every column of every table.
 final class ColumnListing {
@@ -18,7 +19,8 @@ final class ColumnListing {
     private static final int ROUNDS = 5;
     private static final int TABLES_PER_COMMIT = 100;
     private static final double TARGET_MILLIS = 1000;
-    private static final List<String> TYPES = List.of("BIGINT NOT NULL", "VARCHAR(40)", "DATE", "DECIMAL(12, 2) DEFAULT 0");
+    private static final List<String> TYPES =
+            List.of("BIGINT NOT NULL", "VARCHAR(40)", "DATE", "DECIMAL(12, 2) DEFAULT 0");
 
     private interface Listing {
         QueryResult of(Connection connection) throws SQLException;
@@ -49,11 +51,24 @@ final class ColumnListing {
         double slowest;
         try (Connection connection = mart.user("catalog_reader").connect()) {
             slowest = Math.max(
-                    measure("JDBC's getColumns", connection, open -> QueryResult.read(open.getMetaData().getColumns(null, "wide", "%", "%"))),
-                    measure("information_schema.columns", connection, open -> QueryResult.of(open,
-                            "SELECT * FROM information_schema.columns WHERE table_schema = 'wide' ORDER BY table_name, ordinal_position")));
+                    measure(
+                            "JDBC's getColumns",
+                            connection,
+                            open -> QueryResult.read(open.getMetaData().getColumns(null, "wide", "%", "%"))),
+                    measure(
+                            "information_schema.columns",
+                            connection,
+                            open -> QueryResult.of(
+                                    open,
+                                    "SELECT * FROM information_schema.columns WHERE table_schema = 'wide' ORDER BY"
+                                            + " table_name, ordinal_position")));
         }
-        report.target(slowest < TARGET_MILLIS, "the %,d columns of %,d tables were listed in at most %.0f ms.", tables * COLUMNS, tables, slowest);
+        report.target(
+                slowest < TARGET_MILLIS,
+                "the %,d columns of %,d tables were listed in at most %.0f ms.",
+                tables * COLUMNS,
+                tables,
+                slowest);
         Subject.execute(mart.admin(), "DROP SCHEMA wide CASCADE");
     }
 

@@ -1,28 +1,28 @@
 package dev.mart.bench.sharing;
-import com.google.common.math.Stats;
-import com.google.common.math.Quantiles;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.ListMultimap;
-import com.google.common.base.Stopwatch;
-import java.util.stream.IntStream;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
-import dev.mart.bench.workload.Workload;
-import java.sql.Connection;
 import com.google.common.collect.Multiset;
-import java.util.random.RandomGenerator;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
+import com.google.common.math.Quantiles;
+import com.google.common.math.Stats;
+import dev.mart.bench.workload.Workload;
 import dev.mart.cli.client.Endpoint;
-import java.util.List;
-import java.util.Arrays;
-import java.util.concurrent.Executors;
-import java.sql.SQLException;
-import java.util.SplittableRandom;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /// Many connections of several users, each running one statement after another with no pause, while the server's
 /// memory is watched.
@@ -58,10 +58,12 @@ final class Crowd {
         report.table("After", "Statements", "Live heap (MB)", "Most resident (MB)");
         try (ExecutorService members = Executors.newCachedThreadPool()) {
             try {
-                IntStream.range(0, connections).forEach(seed -> members.execute(() -> attend(users.get(seed % USERS), seed)));
+                IntStream.range(0, connections)
+                        .forEach(seed -> members.execute(() -> attend(users.get(seed % USERS), seed)));
                 Stopwatch elapsed = Stopwatch.createStarted();
                 for (int period = 0; period < PERIODS; period++) {
-                    resident[period] = mostResident(time.multipliedBy(period + 1).dividedBy(PERIODS).minus(elapsed.elapsed()));
+                    resident[period] = mostResident(
+                            time.multipliedBy(period + 1).dividedBy(PERIODS).minus(elapsed.elapsed()));
                     heap[period] = Report.megabytes(mart.process().liveHeapBytes());
                     report.row(elapsed.elapsed().toSeconds() + " s", millis.size(), heap[period], resident[period]);
                 }
@@ -69,12 +71,21 @@ final class Crowd {
                 over = true;
             }
         }
-        if (mart.number("SELECT count(*) FROM visit") != millis.get(Mix.Kind.INSERT).size()) {
+        if (mart.number("SELECT count(*) FROM visit")
+                != millis.get(Mix.Kind.INSERT).size()) {
             errors.add("the inserted rows are not those that were acknowledged");
         }
         report.table("Statement", "Runs", "Median (ms)", "Slowest (ms)");
-        millis.asMap().forEach((kind, times) -> report.row(kind.label, times.size(), Quantiles.median().compute(times), Collections.max(times)));
-        report.target(errors.isEmpty(), "%d connections ran %,d statements in %d s, with %s.", connections, millis.size(), time.toSeconds(), errors.isEmpty() ? "no error" : errors);
+        millis.asMap()
+                .forEach((kind, times) -> report.row(
+                        kind.label, times.size(), Quantiles.median().compute(times), Collections.max(times)));
+        report.target(
+                errors.isEmpty(),
+                "%d connections ran %,d statements in %d s, with %s.",
+                connections,
+                millis.size(),
+                time.toSeconds(),
+                errors.isEmpty() ? "no error" : errors);
         report.target(
                 growth(heap) <= FLAT && growth(resident) <= FLAT,
                 "in the second half, the live heap was %.2f times what it had been, and the resident size %.2f.",

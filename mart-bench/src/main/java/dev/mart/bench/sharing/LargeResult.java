@@ -1,13 +1,14 @@
 package dev.mart.bench.sharing;
 
 import static com.google.common.base.Preconditions.checkState;
-import java.util.concurrent.atomic.LongAccumulator;
-import java.sql.ResultSet;
-import java.sql.Connection;
+
 import dev.mart.cli.harness.PostgresServer;
-import java.sql.Statement;
-import java.sql.SQLException;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.LongAccumulator;
 
 /// A whole table read through JDBC from Mart and from PostgreSQL in turn, and what Mart holds meanwhile.
 final class LargeResult {
@@ -17,10 +18,11 @@ final class LargeResult {
     private static final double TARGET_MEGABYTES = 64;
 
     private static final String CREATE = """
-            CREATE TABLE receipt AS
-            SELECT n::bigint AS id, DATE '2020-01-01' + n %% 1500 AS day,
-                   (n %% 99991 * 0.01)::numeric(12, 2) AS amount, 'shop ' || n %% 1000 AS shop
-            FROM generate_series(1, %d) AS n""";
+        CREATE TABLE receipt AS
+        SELECT n::bigint AS id, DATE '2020-01-01' + n %% 1500 AS day,
+               (n %% 99991 * 0.01)::numeric(12, 2) AS amount, 'shop ' || n %% 1000 AS shop
+        FROM generate_series(1, %d) AS n\
+        """;
 
     /// Called with the number of rows read so far, after each fetch's last.
     private interface Reader {
@@ -71,7 +73,8 @@ final class LargeResult {
             }
         });
         double held = Report.megabytes(most.get() - idle);
-        report.target(held < TARGET_MEGABYTES, "while they streamed, the live heap was at most %.0f MB above idle.", held);
+        report.target(
+                held < TARGET_MEGABYTES, "while they streamed, the live heap was at most %.0f MB above idle.", held);
     }
 
     /// Gives the time that it took.

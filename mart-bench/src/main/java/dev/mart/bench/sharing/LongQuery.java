@@ -1,17 +1,17 @@
 package dev.mart.bench.sharing;
 
-import java.sql.SQLException;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Statement;
+import com.google.common.collect.Maps;
 import dev.mart.bench.workload.ScriptedWorkload;
 import dev.mart.bench.workload.Workload;
-import java.util.Map;
-import org.postgresql.util.PSQLState;
-import java.sql.Connection;
-import java.util.random.RandomGenerator;
-import java.time.Duration;
-import com.google.common.collect.Maps;
 import dev.mart.cli.client.Endpoint;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.postgresql.util.PSQLState;
 
 /// A query that would take hours, running on a connection and a thread of its own.
 final class LongQuery implements AutoCloseable {

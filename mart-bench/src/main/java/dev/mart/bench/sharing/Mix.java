@@ -1,25 +1,26 @@
 package dev.mart.bench.sharing;
 
 import static com.google.common.base.Preconditions.checkState;
-import java.util.ArrayList;
-import java.sql.Statement;
-import com.google.common.collect.Iterables;
-import dev.mart.bench.workload.Workload;
-import org.postgresql.util.PSQLState;
-import java.util.Locale;
-import java.sql.Connection;
-import com.google.common.collect.Multiset;
-import java.util.random.RandomGenerator;
-import java.util.Collections;
-import java.sql.PreparedStatement;
+
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import dev.mart.bench.workload.ScriptedWorkload;
-import java.util.stream.Stream;
-import java.util.List;
-import java.sql.ResultSet;
+import dev.mart.bench.workload.Workload;
 import dev.mart.cli.client.QueryResult;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.postgresql.util.PSQLState;
 
 /// What the members of a crowd do, each answer checked. Any number of threads may use it.
 final class Mix {
@@ -62,7 +63,8 @@ final class Mix {
     private final int customers;
 
     Mix(Subject mart, Workload data) throws SQLException {
-        Subject.execute(mart.admin(), "DROP TABLE IF EXISTS visit; CREATE TABLE visit (customer INTEGER, at TIMESTAMPTZ)");
+        Subject.execute(
+                mart.admin(), "DROP TABLE IF EXISTS visit; CREATE TABLE visit (customer INTEGER, at TIMESTAMPTZ)");
         star = learn(mart.admin(), data, 5);
         dashboard = learn(mart.admin(), new ScriptedWorkload(data, "dashboard.sql"), 1);
         customers = Math.toIntExact(mart.number("SELECT count(*) FROM customer"));
@@ -113,7 +115,9 @@ final class Mix {
     }
 
     private static void checkName(QueryResult result, int customer) {
-        checkState(result.lines().equals(List.of(String.format(Locale.ROOT, "Customer#%09d", customer))), "wrong customer");
+        checkState(
+                result.lines().equals(List.of(String.format(Locale.ROOT, "Customer#%09d", customer))),
+                "wrong customer");
     }
 
     private static void readFirstPage(Connection connection) throws SQLException {

@@ -1,15 +1,15 @@
 package dev.mart.bench.sharing;
-import com.google.common.math.Quantiles;
 
-import java.util.List;
+import com.google.common.math.Quantiles;
 import dev.mart.bench.workload.Workload;
-import java.util.Map;
+import dev.mart.cli.client.Endpoint;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.mart.cli.client.Endpoint;
+import java.util.List;
+import java.util.Map;
 
 /// A query of 50 ms, alone and beside each kind of long one.
 final class Neighbour {
@@ -20,9 +20,10 @@ final class Neighbour {
 
     /// Its time goes with the number of orders that it reads, and it needs every worker.
     private static final String QUERY = """
-            SELECT d_year, c_region, sum(lo_revenue % (lo_quantity + 1)), max(md5(lo_shipmode || lo_revenue))
-            FROM lineorder JOIN dates ON lo_orderdate = d_datekey JOIN customer ON lo_custkey = c_custkey
-            WHERE lo_orderkey <= ? GROUP BY d_year, c_region""";
+        SELECT d_year, c_region, sum(lo_revenue % (lo_quantity + 1)), max(md5(lo_shipmode || lo_revenue))
+        FROM lineorder JOIN dates ON lo_orderdate = d_datekey JOIN customer ON lo_custkey = c_custkey
+        WHERE lo_orderkey <= ? GROUP BY d_year, c_region\
+        """;
 
     private final Subject mart;
     private final Workload data;

@@ -1,10 +1,10 @@
 package dev.mart.bench.sharing;
-import com.google.errorprone.annotations.FormatMethod;
 
-import java.util.stream.DoubleStream;
+import com.google.errorprone.annotations.FormatMethod;
+import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.io.PrintWriter;
+import java.util.stream.DoubleStream;
 
 /// Prints what the trials measure, and remembers which of their targets were missed.
 final class Report {

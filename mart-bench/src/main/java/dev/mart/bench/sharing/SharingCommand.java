@@ -1,22 +1,24 @@
 package dev.mart.bench.sharing;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Command;
 
-import dev.mart.bench.workload.Workload;
-import java.time.Duration;
 import dev.mart.bench.speed.Arena;
-import java.util.concurrent.Callable;
-import java.util.List;
-import java.sql.SQLException;
 import dev.mart.bench.workload.SsbWorkload;
+import dev.mart.bench.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /// `mart-bench/run sharing`. It exits with 1 if a target is missed.
-@Command(name = "sharing", description = "A crowd of connections, a slow neighbour, cancelling, a large result and a large catalog.")
+@Command(
+        name = "sharing",
+        description = "A crowd of connections, a slow neighbour, cancelling, a large result and a large catalog.")
 public final class SharingCommand implements Callable<Integer> {
     enum Trial {
         CROWD,
@@ -29,7 +31,11 @@ public final class SharingCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Option(names = "--trials", paramLabel = "NAME", split = ",", description = "Some of crowd, neighbour, cancel, stream and columns. Default: all.")
+    @Option(
+            names = "--trials",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Some of crowd, neighbour, cancel, stream and columns. Default: all.")
     List<Trial> trials = List.of(Trial.values());
 
     @Option(names = "--scale", paramLabel = "N", description = "SSB's scale. Default: 1.")

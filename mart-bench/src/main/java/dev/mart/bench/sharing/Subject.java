@@ -1,12 +1,12 @@
 package dev.mart.bench.sharing;
 
-import java.sql.Statement;
-import java.sql.SQLException;
-import dev.mart.cli.harness.MartProcess;
-import java.util.UUID;
 import dev.mart.cli.client.Endpoint;
 import dev.mart.cli.client.QueryResult;
+import dev.mart.cli.harness.MartProcess;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
 
 /// The server that a trial measures.
 ///

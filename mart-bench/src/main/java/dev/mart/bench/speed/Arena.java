@@ -39,7 +39,8 @@ public final class Arena {
     boolean skipLoad;
 
     /// A `mart start` process and a connection to it.
-    public record Server(MartProcess process, Endpoint endpoint, Connection connection, AdminClient admin) implements AutoCloseable {
+    public record Server(MartProcess process, Endpoint endpoint, Connection connection, AdminClient admin)
+            implements AutoCloseable {
         @Override
         public void close() throws SQLException {
             try (process;
@@ -108,7 +109,8 @@ public final class Arena {
                         seconds(files(workload).load(connection, workload.schema())));
                 Files.createFile(loaded);
             }
-            return new Server(process, endpoint, connection, new AdminClient(new ClientSettings(endpoint, process.httpPort())));
+            return new Server(
+                    process, endpoint, connection, new AdminClient(new ClientSettings(endpoint, process.httpPort())));
         } catch (IOException | SQLException | RuntimeException e) {
             process.close();
             out.println(process.output());

@@ -23,11 +23,13 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -110,7 +112,8 @@ class TlsIT {
     @Test
     void httpNeedsTlsForAllButHealth() throws Exception {
         Endpoint sql = Endpoint.localMart(server.sqlPort(), PASSWORD);
-        assertThat(new AdminClient(ClientSettings.from(variables())).nodes()).hasSize(1);
+        assertThat(new AdminClient(ClientSettings.from(variables("state"))).nodes())
+                .hasSize(1);
         assertThatThrownBy(new AdminClient(new ClientSettings(sql, server.httpPort()))::nodes)
                 .hasMessageContaining("use https");
         assertThatThrownBy(new AdminClient(new ClientSettings(sql, server.httpPort(), true, Optional.empty()))::nodes)
@@ -119,6 +122,49 @@ class TlsIT {
                 .toURL()
                 .openStream()) {
             assertThat(health).asString(UTF_8).contains("ready");
+        }
+    }
+
+    @Test
+    void anOperatorsCertificateIsShownOnBothPortsAndPlainClientsCanBeLetIn() throws Exception {
+        NodeCertificate bought = new ClusterSecret("another authority").certificateFor(List.of("127.0.0.1"));
+        Path keyAndChain = Files.writeString(folder.resolve("bought.pem"), bought.keyStorePem());
+        Path issuer = Files.writeString(folder.resolve("issuer.pem"), bought.authorityPem());
+        try (MartProcess other = new MartProcess(
+                Packaged.launcher(),
+                variables("other-state"),
+                "start",
+                "--tls",
+                "always",
+                "--tls-cert",
+                keyAndChain,
+                "--tls-key",
+                keyAndChain,
+                "--plain-clients",
+                "--workers",
+                1,
+                "--data",
+                folder.resolve("other"),
+                "--sql-port",
+                0,
+                "--http-port",
+                0)) {
+            Endpoint sql = Endpoint.localMart(other.sqlPort(), PASSWORD);
+            PGSimpleDataSource source = sql.dataSource();
+            source.setSslMode("disable");
+            source.getConnection().close();
+            assertThat(new AdminClient(new ClientSettings(sql, other.httpPort())).nodes())
+                    .hasSize(1);
+
+            source.setSslMode("verify-full");
+            source.setChannelBinding("require");
+            source.setSslRootCert(issuer.toString());
+            source.getConnection().close();
+            assertThat(new AdminClient(new ClientSettings(sql, other.httpPort(), true, Optional.of(issuer))).nodes())
+                    .hasSize(1);
+
+            source.setSslRootCert(authority().toString());
+            assertThatThrownBy(source::getConnection).hasMessageContaining("SSL error");
         }
     }
 
@@ -176,19 +222,20 @@ class TlsIT {
         return folder.resolve("data/naming/tls/authority.pem");
     }
 
-    private static Map<String, String> variables() {
+    /// A server leaves its address in the folder `state`, for the clients that look there.
+    private static Map<String, String> variables(String state) {
         return Map.of(
                 "MART_CLUSTER_SECRET",
                 SECRET,
                 "MART_ADMIN_PASSWORD",
                 PASSWORD,
                 "XDG_STATE_HOME",
-                folder.resolve("state").toString(),
+                folder.resolve(state).toString(),
                 "MART_JAVA_OPTS",
                 "-XX:TieredStopAtLevel=1");
     }
 
     private static MartProcess mart(Object... arguments) throws IOException {
-        return new MartProcess(Packaged.launcher(), variables(), arguments);
+        return new MartProcess(Packaged.launcher(), variables("state"), arguments);
     }
 }

@@ -9,6 +9,8 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
 import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.server.session.Session;
+import dev.mart.server.session.Sessions;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -18,10 +20,13 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -175,6 +180,82 @@ class UsersTest {
                         .noneMatch(row ->
                                 row.contains("CREATE USER") || row.startsWith("public|pay") || row.contains("SCRAM"));
             }
+        }
+    }
+
+    @Test
+    void aBrokenConstraintShowsTheRowOnlyToWhoMayReadIt() throws SQLException {
+        CLUSTER.execute("""
+            CREATE TABLE card (holder int, number text, valid boolean NOT NULL, PRIMARY KEY (holder, number));
+            INSERT INTO card VALUES (1, 'four-two', true), (2, 'four-two', true);
+            GRANT UPDATE ON card TO ann\
+            """);
+        List<String> probes = List.of(
+                "UPDATE card SET valid = NULL",
+                "UPDATE card SET holder = 3",
+                "EXPLAIN ANALYZE UPDATE card SET valid = NULL");
+        try (Connection ann = connect(PASSWORD)) {
+            for (String probe : probes) {
+                assertThatThrownBy(() -> run(ann, probe))
+                        .hasMessageContaining("violates")
+                        .hasMessageNotContaining("four-two");
+            }
+            CLUSTER.execute("GRANT SELECT ON card TO ann");
+            for (String probe : probes) {
+                assertThatThrownBy(() -> run(ann, probe)).hasMessageContaining("four-two");
+            }
+        }
+    }
+
+    @Test
+    void aReaderCannotLockATableAgainstItsWriters() throws SQLException {
+        CLUSTER.execute("GRANT SELECT ON pay TO ann");
+        try (Connection ann = connect(PASSWORD)) {
+            assertFails(
+                    "42501",
+                    () -> run(ann, "MERGE INTO pay USING (VALUES (1)) AS v ON true WHEN MATCHED THEN DO NOTHING"));
+        }
+    }
+
+    @Test
+    void aMonitorSeesThatAStatementFailedButNotTheValueThatItFailedOn() throws Exception {
+        CLUSTER.execute("GRANT pg_monitor TO ann");
+        CLUSTER.assertFails("22P02", "SELECT ('code-' || amount)::int FROM pay");
+        String errors = "SELECT error FROM mart.queries WHERE sqlstate = '22P02' AND query LIKE '%code-%'";
+        try (Connection ann = connect(PASSWORD)) {
+            assertThat(QueryResult.of(ann, errors).lines()).containsExactly("<insufficient privilege>");
+        }
+        assertThat(call("GET", "/api/v1/queries", "").body()).contains("22P02").doesNotContain("code-7");
+        CLUSTER.assertQuery(errors).singleElement().asString().contains("code-7");
+    }
+
+    @Test
+    void theStatementsOfADroppedUserDoNotPassToANewOneOfThatName() throws Exception {
+        try (Connection earlier = connect(PASSWORD)) {
+            run(earlier, "SELECT 'private'");
+            assertThat(call("GET", "/api/v1/queries", "").body()).contains("private");
+            CLUSTER.execute("DROP USER ann; CREATE USER ann PASSWORD '" + PASSWORD + "'");
+            assertThat(call("GET", "/api/v1/queries", "").body()).doesNotContain("private");
+            try (Connection ann = connect(PASSWORD)) {
+                assertThat(QueryResult.of(
+                                        ann, "SELECT query FROM mart.queries UNION SELECT query FROM pg_stat_activity")
+                                .lines())
+                        .noneMatch(query -> query.contains("private"));
+            }
+        }
+    }
+
+    @Test
+    void theLastSessionsAreKeptForSuperusers() throws SQLException {
+        Sessions sessions = CLUSTER.nodes().naming().sessions();
+        List<Session> crowd = new ArrayList<>();
+        try {
+            assertThatThrownBy(() -> Stream.generate(() -> sessions.open("ann", Map.of(), null))
+                            .forEach(crowd::add))
+                    .hasMessageContaining("reserved for superusers");
+            CLUSTER.connect().close();
+        } finally {
+            crowd.forEach(Session::close);
         }
     }
 

@@ -6,6 +6,7 @@ import com.google.common.graph.Traverser;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /// What one role may do, by PostgreSQL's rules. Every permission check of SQL and of HTTP ends here.
@@ -67,9 +68,18 @@ public final class Rights {
         return object.privileges().stream().anyMatch(privilege -> has(privilege, object));
     }
 
-    /// Whether the role may read the statements that `user` runs.
-    public boolean mayWatch(String user) {
-        return actsAs(user) || actsAs(Role.MONITOR);
+    /// As [#actsAs(String)], for the user who had this name and `id`: one made later under the name is someone else.
+    public boolean actsAs(String user, UUID id) {
+        return superuser
+                || (actsAs(user)
+                        && access.role(user)
+                                .filter(found -> found.id().equals(id))
+                                .isPresent());
+    }
+
+    /// Whether the role may read the statements that a user runs.
+    public boolean mayWatch(String user, UUID id) {
+        return actsAs(user, id) || actsAs(Role.MONITOR);
     }
 
     /// Whether the role may cancel the statements, and end the sessions, of `user`.

@@ -2,6 +2,7 @@ package dev.mart.engine.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Shorts;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.vector.TextVector;
@@ -9,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /// A growing byte array that can be cleared and used again. Numbers are written big-endian. One thread uses it at a
 /// time.
@@ -19,6 +21,10 @@ public final class ByteOutput {
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    private static final short[] DIGIT_PAIRS = Shorts.toArray(IntStream.range(0, 100)
+            .mapToObj(n -> ('0' + n / 10) << Byte.SIZE | ('0' + n % 10))
+            .toList());
 
     private byte[] bytes = new byte[64];
     private int size;
@@ -87,10 +93,20 @@ public final class ByteOutput {
         int first = claim(digits);
         // Only the negative side holds every magnitude.
         long rest = value > 0 ? -value : value;
-        for (int at = first + digits - 1; at >= first; at--) {
-            bytes[at] = (byte) ('0' - rest % 10);
-            rest /= 10;
+        byte[] target = bytes;
+        for (int at = first + digits - 2; at >= first; at -= 2) {
+            long higher = rest / 100;
+            SHORT.set(target, at, DIGIT_PAIRS[(int) (higher * 100 - rest)]);
+            rest = higher;
         }
+        if (digits % 2 != 0) {
+            target[first] = (byte) ('0' - rest);
+        }
+    }
+
+    /// Writes a number from 0 to 99.
+    void writeTwoDigits(int value) {
+        writeShort(DIGIT_PAIRS[value]);
     }
 
     /// What was written, as UTF-8.

@@ -99,7 +99,7 @@ final class DateTimeOutput {
 
     private static void writePart(char separator, long value, ByteOutput out) {
         out.writeByte(separator);
-        out.writeDigits(value, 2);
+        out.writeTwoDigits((int) Math.abs(value));
     }
 
     private static void writeInfinity(long sign, ByteOutput out) {

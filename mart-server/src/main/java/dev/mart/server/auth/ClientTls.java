@@ -35,8 +35,8 @@ public record ClientTls(TlsOptions options, Optional<SslContext> offered) {
         if (!options.mode().covers(listen)) {
             return new ClientTls(options, Optional.empty());
         }
-        var _ = TlsFiles.write(data, secret.certificate());
         NodeCertificate own = secret.certificateFor(hosts.get());
+        PrivateFile.write(TlsFiles.in(data).authority(), own.authorityPem());
         return offering(options, SslContextBuilder.forServer(own.key(), own.certificate(), own.authority()));
     }
 

@@ -7,7 +7,6 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.rpc.ClusterSecret;
 import dev.mart.node.WorkerOptions;
-import dev.mart.server.auth.TlsFiles;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,7 +17,6 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
 import org.apache.curator.framework.state.SessionConnectionStateErrorPolicy;
 import org.apache.curator.retry.RetryNTimes;
-import org.apache.zookeeper.ClientCnxnSocketNetty;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.client.ConnectStringParser;
@@ -55,11 +53,7 @@ public final class ZooKeeperClients {
                 && new ConnectStringParser(servers)
                         .getServerAddresses().stream()
                                 .anyMatch(server -> node.tls().mode().covers(server.getHostString()))) {
-            config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
-            config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
-            TlsFiles.write(node.data(), node.secret().certificate())
-                    .zooKeeperSettings("zookeeper.ssl.")
-                    .forEach(config::setProperty);
+            ZooKeeperTls.configure(config, node.secret().certificate());
         }
         return connect(servers, node.secret(), config, session);
     }

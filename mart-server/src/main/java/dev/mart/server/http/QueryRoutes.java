@@ -1,5 +1,6 @@
 package dev.mart.server.http;
 
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.server.session.Activity;
@@ -31,8 +32,8 @@ final class QueryRoutes {
             @Nullable String tag,
             @Nullable String sqlState,
             @Nullable String error) {
-        static Query of(Activity activity) {
-            Activity.End end = activity.end();
+        static Query of(Activity activity, Rights viewer) {
+            Activity.End end = activity.end(viewer);
             Activity.Origin origin = activity.origin();
             SqlError error = end == null ? null : end.error();
             return new Query(
@@ -62,7 +63,7 @@ final class QueryRoutes {
                 new Route(
                                 HttpMethod.GET,
                                 Route.API + "/queries/{id}",
-                                request -> ApiResponse.ok(Query.of(find(request))))
+                                request -> ApiResponse.ok(Query.of(find(request), request.rights())))
                         .openTo(Clearance.USER),
                 new Route(HttpMethod.DELETE, Route.API + "/queries/{id}", this::cancel).openTo(Clearance.USER));
     }
@@ -70,7 +71,7 @@ final class QueryRoutes {
     private ApiResponse list(ApiRequest request) {
         Optional<State> state = request.state(State.class);
         return ApiResponse.ok(visible(request)
-                .map(Query::of)
+                .map(activity -> Query.of(activity, request.rights()))
                 .filter(query -> state.isEmpty() || query.state() == state.get())
                 .toList());
     }
@@ -84,12 +85,11 @@ final class QueryRoutes {
                     activity.origin().user());
         }
         activity.cancel();
-        return ApiResponse.accepted(Query.of(activity));
+        return ApiResponse.accepted(Query.of(activity, request.rights()));
     }
 
     private Stream<Activity> visible(ApiRequest request) {
-        return log.all().stream()
-                .filter(activity -> request.rights().mayWatch(activity.origin().user()));
+        return log.shownTo(request.rights()).stream();
     }
 
     private Activity find(ApiRequest request) {

@@ -12,6 +12,7 @@ import dev.mart.engine.vector.FlatVector;
 import dev.mart.server.session.Session;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// Writes batches as DataRow messages.
 final class RowWriter implements Sink {
@@ -52,12 +53,13 @@ final class RowWriter implements Sink {
     public boolean accept(Batch batch) {
         FlatVector[] columns = new FlatVector[outputs.length];
         Arrays.setAll(columns, i -> batch.column(i).flatten());
+        boolean[][] nulls = Stream.of(columns).map(FlatVector::nulls).toArray(boolean[][]::new);
         for (int row = 0; row < batch.size(); row++) {
             ByteOutput out = outbox.begin('D');
             out.writeShort(columns.length);
             for (int i = 0; i < columns.length; i++) {
                 out.writeInt(-1);
-                if (!columns[i].isNull(row)) {
+                if (nulls[i] == null || !nulls[i][row]) {
                     int start = out.size();
                     outputs[i].write(columns[i], row, out);
                     Outbox.setInt(out, start - Integer.BYTES, out.size() - start);

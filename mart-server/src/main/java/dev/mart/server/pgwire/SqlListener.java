@@ -15,6 +15,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -26,12 +27,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
 
 /// Accepts connections of the PostgreSQL protocol.
 public final class SqlListener implements AutoCloseable {
     /// Leaves room beyond the sessions for clients that are signing in, cancelling, or being told of the limit.
     private static final int MAX_SOCKETS = 2 * Settings.MAX_CONNECTIONS;
 
+    /// When to ask whether a silent client's host is still there. The system's own default is after two hours.
+    private static final int QUIET_SECONDS = 60;
+
+    private static final int PROBE_SECONDS = 10;
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
     private final Sessions sessions;
@@ -58,6 +64,8 @@ public final class SqlListener implements AutoCloseable {
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .childOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), QUIET_SECONDS)
+                .childOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), PROBE_SECONDS)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {

@@ -1,9 +1,11 @@
 package dev.mart.server.session;
 
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.engine.flow.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// One run of a statement, as an operator sees it. Any thread may read or cancel it.
@@ -15,7 +17,7 @@ public final class Activity {
             @Nullable SqlError error) {}
 
     /// Where the statement came from. `sql` is the whole of its script.
-    public record Origin(int processId, String user, String application, String sql) {}
+    public record Origin(int processId, String user, UUID userId, String application, String sql) {}
 
     private final long id;
     private final Origin origin;
@@ -45,6 +47,14 @@ public final class Activity {
     /// Null while it runs.
     public @Nullable End end() {
         return end;
+    }
+
+    /// As far as `viewer` may know it. An error can quote what the statement read, so a monitor gets only its code.
+    public @Nullable End end(Rights viewer) {
+        End ended = end();
+        return ended == null || ended.error() == null || viewer.actsAs(origin.user(), origin.userId())
+                ? ended
+                : new End(ended.duration(), null, SqlError.of(ended.error().state(), "<insufficient privilege>"));
     }
 
     public Duration duration() {

@@ -1,6 +1,7 @@
 package dev.mart.server.session;
 
 import com.google.common.base.Ascii;
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.server.settings.Settings;
@@ -37,6 +38,14 @@ public final class ActivityLog {
                 .toList();
     }
 
+    /// Those of [#all] that `viewer` may see.
+    public List<Activity> shownTo(Rights viewer) {
+        return all().stream()
+                .filter(activity -> viewer.mayWatch(
+                        activity.origin().user(), activity.origin().userId()))
+                .toList();
+    }
+
     public synchronized int runningCount() {
         return running.size();
     }
@@ -45,6 +54,7 @@ public final class ActivityLog {
         Activity.Origin origin = new Activity.Origin(
                 session.processId(),
                 session.user(),
+                session.userId(),
                 session.settings().get(Settings.APPLICATION_NAME),
                 Redaction.of(Ascii.truncate(sql, MAX_SQL_CHARS, "...")));
         Activity activity = new Activity(++lastId, origin, cancellation);

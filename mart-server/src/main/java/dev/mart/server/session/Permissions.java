@@ -50,6 +50,17 @@ final class Permissions {
         }
     }
 
+    /// What the session may be told of a command's failure. The detail of a broken constraint quotes the row, of which
+    /// an UPDATE gave only some columns.
+    SqlError censor(Command command, SqlError failure) {
+        return switch (command) {
+            case Command.Explain explain -> censor(explain.command(), failure);
+            case Command.Modify modify
+            when !rights.has(Privilege.SELECT, Securable.of(modify.table())) -> failure.detail(null);
+            default -> failure;
+        };
+    }
+
     private void check(Read read) {
         Rights reader = read.through() == null
                 ? rights
@@ -87,8 +98,7 @@ final class Permissions {
             case Command.Explain explain -> check(explain.command());
             case Command.Insert insert -> rights.require(Privilege.INSERT, Securable.of(insert.table()));
             case Command.CopyFrom copy -> rights.require(Privilege.INSERT, Securable.of(copy.table()));
-            case Command.Modify modify ->
-                modify.needs().forEach(need -> rights.require(need, Securable.of(modify.table())));
+            case Command.Modify modify -> check(modify);
             case Command.Truncate truncate ->
                 truncate.tables().forEach(table -> rights.require(Privilege.TRUNCATE, Securable.of(table)));
             case Command.AlterTable alter -> {
@@ -126,6 +136,15 @@ final class Permissions {
             case Command.ChangeAccess change -> change.changes().forEach(this::check);
             case Command.SetRoleDefault set -> requireSelf(set.role());
             default -> rights.requireSuperuser("run this statement");
+        }
+    }
+
+    private void check(Command.Modify modify) {
+        Securable table = Securable.of(modify.table());
+        modify.needs().forEach(need -> rights.require(need, table));
+        // A MERGE whose every action is DO NOTHING still locks the table against its writers.
+        if (modify.needs().stream().allMatch(Privilege.SELECT::equals)) {
+            rights.require(Privilege.UPDATE, table);
         }
     }
 

@@ -158,7 +158,11 @@ public final class Portal implements AutoCloseable {
         if (parameters.size() < prepared.parameterTypes().size()) {
             throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", parameters.size() + 1);
         }
-        return commands.run(command, new Run(block.transaction(), opened, parameters, cancellation));
+        try {
+            return commands.run(command, new Run(block.transaction(), opened, parameters, cancellation));
+        } catch (SqlError e) {
+            throw new Permissions(opened.catalog(), context).censor(command, e);
+        }
     }
 
     private long send(Consumer<Sink> producer, long maxRows, Sink sink) {

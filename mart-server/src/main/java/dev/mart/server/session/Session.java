@@ -216,6 +216,7 @@ public final class Session implements AutoCloseable {
         return new ServerState.Backend(
                 processId,
                 user.name(),
+                user.id(),
                 application,
                 start,
                 state,

@@ -1,6 +1,7 @@
 package dev.mart.server.session;
 
 import dev.mart.common.catalog.Placement;
+import dev.mart.common.catalog.Rights;
 import dev.mart.server.catalog.ImportInfo;
 import dev.mart.server.placement.NodeInfo;
 import dev.mart.server.placement.TableInfo;
@@ -27,22 +28,24 @@ record SessionView(Sessions sessions, SessionSettings own) implements ServerStat
     }
 
     @Override
-    public List<Backend> backends() {
+    public List<Backend> backends(Rights viewer) {
         Map<Integer, ServerState.Statement> latest = new HashMap<>();
-        statements().forEach(statement -> latest.putIfAbsent(statement.processId(), statement));
+        statements(viewer).forEach(statement -> latest.putIfAbsent(statement.processId(), statement));
         return sessions.all().stream()
                 .map(session -> session.describe(latest.get(session.processId())))
                 .toList();
     }
 
     @Override
-    public List<ServerState.Statement> statements() {
-        return sessions.activity().all().stream().map(SessionView::describe).toList();
+    public List<ServerState.Statement> statements(Rights viewer) {
+        return sessions.activity().shownTo(viewer).stream()
+                .map(activity -> describe(activity, viewer))
+                .toList();
     }
 
-    private static ServerState.Statement describe(Activity activity) {
+    private static ServerState.Statement describe(Activity activity, Rights viewer) {
         Activity.Origin origin = activity.origin();
-        Activity.End end = activity.end();
+        Activity.End end = activity.end(viewer);
         return new ServerState.Statement(
                 activity.id(),
                 origin.processId(),

@@ -87,6 +87,10 @@ public final class Sessions implements AutoCloseable {
             throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already");
         }
         Role role = database.access().requireRole(user);
+        if (byProcessId.size() >= Settings.MAX_CONNECTIONS - Settings.RESERVED_CONNECTIONS
+                && !role.has(Role.Attribute.SUPERUSER)) {
+            throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "remaining connection slots are reserved for superusers");
+        }
         if (role.connectionLimit() != Role.UNLIMITED
                 && !role.has(Role.Attribute.SUPERUSER)
                 && byProcessId.values().stream()

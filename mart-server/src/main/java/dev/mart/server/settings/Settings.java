@@ -53,7 +53,7 @@ public final class Settings {
     public static final Setting<Duration> IDLE_IN_TRANSACTION_TIMEOUT = session(
             "idle_in_transaction_session_timeout",
             DURATION,
-            "0",
+            "1h",
             "Ends a session that waits in a transaction for longer than this; 0 is off.");
     public static final Setting<Duration> IDLE_SESSION_TIMEOUT = session(
             "idle_session_timeout",
@@ -153,6 +153,9 @@ public final class Settings {
 
     /// The most sessions that a naming node serves at once.
     public static final int MAX_CONNECTIONS = 500;
+
+    /// The last sessions are for superusers, so that one can still get in to end the others.
+    public static final int RESERVED_CONNECTIONS = 3;
 
     static {
         session("extra_float_digits", integer(1, 3), "1", "Above 0, floats are shown in their shortest exact form.");

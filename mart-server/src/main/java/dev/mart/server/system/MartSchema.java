@@ -168,12 +168,7 @@ final class MartSchema {
     }
 
     private static SystemTable<?> queries() {
-        return SystemTable.of(
-                        MART,
-                        "queries",
-                        directory -> directory.server().statements().stream()
-                                .filter(statement -> directory.rights().mayWatch(statement.user()))
-                                .toList())
+        return SystemTable.of(MART, "queries", directory -> directory.server().statements(directory.rights()))
                 .column("id", BIGINT, ServerState.Statement::id)
                 .column("pid", INTEGER, ServerState.Statement::processId)
                 .column("user_name", TEXT, ServerState.Statement::user)

@@ -188,7 +188,7 @@ final class ServerCatalogs {
     }
 
     private static List<Activity> activities(Directory directory) {
-        return directory.server().backends().stream()
+        return directory.server().backends(directory.rights()).stream()
                 .map(backend -> new Activity(
                         backend,
                         directory
@@ -197,7 +197,7 @@ final class ServerCatalogs {
                                 .role(backend.user())
                                 .map(role -> directory.role(role.name()).oid())
                                 .orElse(null),
-                        directory.rights().mayWatch(backend.user())))
+                        directory.rights().mayWatch(backend.user(), backend.userId())))
                 .toList();
     }
 }

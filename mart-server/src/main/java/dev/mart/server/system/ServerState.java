@@ -1,6 +1,7 @@
 package dev.mart.server.system;
 
 import dev.mart.common.catalog.Placement;
+import dev.mart.common.catalog.Rights;
 import dev.mart.common.error.SqlError;
 import dev.mart.server.catalog.ImportInfo;
 import dev.mart.server.placement.NodeInfo;
@@ -8,9 +9,11 @@ import dev.mart.server.placement.TableInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/// What the system tables show besides the catalog, as one session sees it. Nothing is hidden yet from its role.
+/// What the system tables show besides the catalog, as one session sees it. Only statements are hidden yet from
+/// its role.
 public interface ServerState {
     record Setting(String name, String value, String builtIn, String description, boolean changeable) {}
 
@@ -18,6 +21,7 @@ public interface ServerState {
     record Backend(
             int processId,
             String user,
+            UUID userId,
             String application,
             Instant start,
             String state,
@@ -39,10 +43,10 @@ public interface ServerState {
 
     List<Setting> settings();
 
-    List<Backend> backends();
+    List<Backend> backends(Rights viewer);
 
     /// Those that run and the last that ran, newest first.
-    List<Statement> statements();
+    List<Statement> statements(Rights viewer);
 
     List<NodeInfo> nodes();
 
