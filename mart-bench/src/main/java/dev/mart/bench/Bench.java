@@ -12,6 +12,7 @@ import dev.mart.bench.speed.HeavyCommand;
 import dev.mart.bench.speed.ImportsCommand;
 import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.LoadMemoryCommand;
+import dev.mart.bench.speed.LoadingCommand;
 import dev.mart.bench.speed.RaggedCommand;
 import dev.mart.bench.speed.ScalingCommand;
 import dev.mart.bench.speed.SpreadCommand;
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             RaggedCommand.class,
             TpchCommand.class,
             JoinsCommand.class,
+            LoadingCommand.class,
             FilesCommand.class,
             ImportsCommand.class,
             LoadMemoryCommand.class,

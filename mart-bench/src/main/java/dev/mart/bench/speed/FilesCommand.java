@@ -3,13 +3,7 @@ package dev.mart.bench.speed;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.bench.site.Site;
-import dev.mart.cli.client.Endpoint;
-import dev.mart.cli.harness.MartProcess;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -20,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,9 +30,9 @@ import picocli.CommandLine.Spec;
 /// `mart-bench/run files`: the same rows through `mart load` in each format, checked by their count and sum.
 @Command(name = "files", description = "mart load on each format, into a new table and into an existing one.")
 public final class FilesCommand implements Callable<Integer> {
-    private static final String PASSWORD = "files";
+
     private static final int MAX_SHEET_ROWS = 1_000_000;
-    private static final Duration MEMORY_POLL = Duration.ofMillis(20);
+
     private static final String TOTALS = "SELECT count(*), sum(amount) FROM sale";
     private static final String ROWS = """
         CREATE VIEW sale AS SELECT range AS id, DATE '2024-01-01' + (range % 366)::int AS day, (hash(range) % 1000)::bigint AS shop,
@@ -77,44 +70,31 @@ public final class FilesCommand implements Callable<Integer> {
             description = "Default: csv,csv.gz,jsonl,parquet,xlsx.")
     List<String> formats = List.of("csv", "csv.gz", "jsonl", "parquet", "xlsx");
 
-    private record Run(double seconds, long peakBytes) {}
-
     @Override
     public Integer call() throws IOException, SQLException {
         checkArgument(
                 formats.stream().allMatch(format -> format.equals("xlsx") || WRITTEN_AS.containsKey(format)),
                 "unknown format in %s",
                 formats);
-        Path folder = Files.createTempDirectory(Files.createDirectories(site.folder()), "files");
-        Map<String, String> variables = Map.of("XDG_STATE_HOME", folder.toString(), "MART_ADMIN_PASSWORD", PASSWORD);
         PrintWriter out = spec.commandLine().getOut();
-        try (MartProcess server = new MartProcess(
-                        site.launcher(),
-                        variables,
-                        "start",
-                        "--data",
-                        folder.resolve("data"),
-                        "--sql-port",
-                        0,
-                        "--http-port",
-                        0);
-                Connection mart = Endpoint.localMart(server.sqlPort(), PASSWORD).connect();
+        try (EmptyMart server = new EmptyMart(site);
+                Connection mart = server.connect();
                 Statement statement = mart.createStatement();
                 Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement generator = duckDb.createStatement()) {
             generator.execute(ROWS.replace("ROWS", Long.toString(rows)));
-            List<String> expected = totals(generator);
+            List<String> expected = DuckDb.onlyRow(duckDb, TOTALS);
             out.printf("| Format | MB | New table (s) | Existing table (s) | Peak MB of `mart load`"
                     + " |%n|---|---:|---:|---:|---:|%n");
             for (String format : formats.stream()
                     .filter(name -> rows <= MAX_SHEET_ROWS || !name.equals("xlsx"))
                     .toList()) {
-                Path file = write(generator, format, folder);
-                List<Run> runs = new ArrayList<>();
+                Path file = write(generator, format, server.folder());
+                List<EmptyMart.Load> runs = new ArrayList<>();
                 for (String cleanUp : List.of("TRUNCATE sale", "DROP TABLE sale")) {
-                    runs.add(load(file, variables));
+                    runs.add(server.load("sale", file));
                     checkState(
-                            totals(statement).equals(expected),
+                            DuckDb.onlyRow(mart, TOTALS).equals(expected),
                             "the %s file was loaded with other totals than %s",
                             format,
                             expected);
@@ -125,35 +105,13 @@ public final class FilesCommand implements Callable<Integer> {
                         "| %s | %.0f | %.1f | %.1f | %.0f |%n",
                         format,
                         Files.size(file) / 1e6,
-                        runs.getFirst().seconds(),
-                        runs.getLast().seconds(),
+                        Arena.seconds(runs.getFirst().time()),
+                        Arena.seconds(runs.getLast().time()),
                         Math.max(runs.getFirst().peakBytes(), runs.getLast().peakBytes()) / 1e6);
                 Files.delete(file);
             }
-        } finally {
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
         return 0;
-    }
-
-    private Run load(Path file, Map<String, String> variables) throws IOException {
-        Stopwatch time = Stopwatch.createStarted();
-        try (MartProcess load = new MartProcess(site.launcher(), variables, "load", "sale", file)) {
-            long peak = 0;
-            while (load.isAlive()) {
-                peak = Math.max(peak, load.peakResidentBytes().orElse(0L));
-                Uninterruptibles.sleepUninterruptibly(MEMORY_POLL);
-            }
-            checkState(load.awaitExit() == 0, "mart load failed:\n%s", load.output());
-            return new Run(Arena.seconds(time.elapsed()), peak);
-        }
-    }
-
-    private static List<String> totals(Statement statement) throws SQLException {
-        try (ResultSet totals = statement.executeQuery(TOTALS)) {
-            totals.next();
-            return List.of(totals.getString(1), totals.getString(2));
-        }
     }
 
     private static Path write(Statement generator, String format, Path folder) throws SQLException, IOException {
