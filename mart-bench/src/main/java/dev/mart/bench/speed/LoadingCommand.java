@@ -22,8 +22,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-/// `mart-bench/run loading`. Each load starts with a new database and, for Mart, a new process that has compiled
-/// nothing yet. It ends when the rows are committed.
 import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +37,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
+/// `mart-bench/run loading`. Each load starts with a new database and, for Mart, a new process that has compiled
+/// nothing yet. It ends when the rows are committed.
 @Command(
         name = "loading",
         description = "SSB's tables from CSV by COPY and from Parquet by mart load, beside DuckDB loading into a file.")

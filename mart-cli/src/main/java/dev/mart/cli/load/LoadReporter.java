@@ -78,6 +78,11 @@ public final class LoadReporter implements LoadListener, AutoCloseable {
     }
 
     @Override
+    public boolean keepsRejects() {
+        return rejects != null;
+    }
+
+    @Override
     public void rejected(RejectedRow row) {
         if (rejects == null) {
             throw row.error()

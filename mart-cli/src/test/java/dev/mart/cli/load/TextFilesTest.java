@@ -196,11 +196,38 @@ class TextFilesTest {
         assertThat(loads.refusal("type=n=int", loads.file("data", "n\n1\nx\n"))).contains("line 3");
         CLUSTER.assertFails("42P01", "SELECT * FROM t");
         CLUSTER.execute("CREATE TABLE t (n int PRIMARY KEY)");
-        assertThat(loads.refusal("rejects=r.csv", loads.file("data", "n\n1\n1\n")))
-                .startsWith("data: duplicate key");
+        assertThat(loads.refusal("", loads.file("data", "n\n1\n1\n"))).startsWith("data: duplicate key");
         assertThat(loads.refusal("", loads.file("data", "n,m\n1,2\n")))
                 .contains("no column for \"m\"", "--ignore-extra");
         assertThat(loads.text("n,m\n1,2\n", "ignore-extra=true").rows()).isOne();
+    }
+
+    @Test
+    void rowsWhoseKeysAreTakenAreKeptAside() throws Exception {
+        CLUSTER.execute(
+                "CREATE TABLE t (shop text, n int, day date, PRIMARY KEY (day, shop)); INSERT INTO t VALUES ('a', 0,"
+                        + " '2024-01-31')");
+        Path file = loads.file(
+                "keys.csv",
+                "n,shop,day\n1,a,31 Jan 2024\nx,b,2024-01-31\n3,b,2024-01-31\n4,b,2024/01/31\n5,\"c\td\",2024-01-31\n");
+        assertThat(loads.load("rejects=r.csv", file)).isEqualTo(new LoadResult(null, 2, 3, List.of()));
+        CLUSTER.assertQuery("SELECT n FROM t ORDER BY 1").containsExactly("0", "3", "5");
+        assertThat(Files.readAllLines(folder.resolve("r.csv")))
+                .endsWith("keys.csv,5,the table or an earlier row has the same primary key,4,b,2024/01/31");
+        assertThat(loads.load("rejects=r.csv", file).skipped()).containsExactly("keys.csv");
+    }
+
+    @Test
+    void brokenLinesOfJsonAreKeptAside() throws Exception {
+        String good = "{\"n\":1,\"s\":\"" + "x".repeat(70_000) + "\"}\r\n";
+        Path file =
+                loads.file("data", good + "{\"n\":2,\"odd\":\r\n\r\n{\"n\":3}\r\n{\"n\":4} more\r\n{\"n\":5}{\"n\":6}");
+        assertThat(Loads.columns(loads.load("rejects=r.csv", file))).isEqualTo("n bigint, s text");
+        CLUSTER.assertQuery("SELECT n, length(s) FROM t ORDER BY 1")
+                .containsExactly("1|70000", "3|NULL", "5|NULL", "6|NULL");
+        List<String> rejects = Files.readAllLines(folder.resolve("r.csv"));
+        assertThat(rejects).hasSize(3);
+        assertThat(rejects.getLast()).startsWith("data,5,").endsWith("\"{\"\"n\"\":4} more\",");
     }
 
     @Test
@@ -224,7 +251,11 @@ class TextFilesTest {
         assertThat(loads.refusal("", loads.file("data", "a,b\n"))).contains("no rows to infer");
         assertThat(loads.refusal("", loads.file("data", "a,b\n1,\"open\n2,x\n")))
                 .contains("line 2", "quote");
-        assertThat(loads.refusal("", loads.file("data", "{\"a\":1}\n{\"a\":"))).contains("line 2 is not JSON");
+        assertThat(loads.refusal("", loads.file("data", "{\"a\":1}\n{\"a\":")))
+                .contains("line 2: the line is not JSON");
+        assertThat(loads.refusal("", loads.file("data", "{\"a\":True}"))).contains("line 1 is not JSON");
+        assertThat(loads.refusal("", loads.file("data", "[{\"a\":1},\n{\"a\":")))
+                .contains("line 2 is not JSON");
         assertThat(loads.refusal("", loads.file("data", "{\"a\":\"\\ud800\"}"))).contains("surrogate");
         assertThat(loads.refusal("", Files.write(file, Arrays.copyOf(gzip(CLEAN), 40))))
                 .contains("cut short");

@@ -3,6 +3,7 @@ package dev.mart.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mart.cli.testing.TestCluster;
+import dev.mart.server.load.LoadResult;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -62,8 +63,10 @@ class TypedFilesTest {
                         "b boolean, i integer, u bigint, w numeric(20,0), d numeric(9,3), f double precision, r real,"
                                 + " s text, day date, clock time, ts timestamp, tz timestamp with time zone, span"
                                 + " interval, id text, nan double precision, nothing bigint");
+        // With a word for NULL, each value goes by way of its text.
+        assertThat(loads.load("null=none&no-label=true", file).rows()).isOne();
         CLUSTER.execute("SET TIME ZONE 'UTC'");
-        CLUSTER.assertQuery("SELECT * FROM t")
+        CLUSTER.assertQuery("SELECT DISTINCT * FROM t")
                 .containsExactly(
                         "t|-5|4294967295|18446744073709551615|1.234|1e-10|0.1|1.234|2024-01-31|10:00:00|1960-01-31"
                                 + " 10:00:00|2024-01-31 09:00:00.5+00|1 mon 2 days"
@@ -76,6 +79,49 @@ class TypedFilesTest {
             loads.load("", parquet("SELECT range AS n, nullif(range % 3, 0)::text AS s FROM range(10000)", codec));
         }
         CLUSTER.assertQuery("SELECT count(*), sum(n), count(s) FROM t").containsExactly("30000|149985000|19998");
+    }
+
+    @Test
+    void parquetValuesAtTheEdgesOfTheirTypes() throws Exception {
+        loads.load("", parquet("""
+            SELECT * FROM (VALUES
+            (1, 'infinity'::date, '-infinity'::timestamp, TIMESTAMP_NS '1969-12-31 23:59:59.1234567', TIMESTAMP_MS '2024-01-31 10:00:00.5',
+            -1234567890123456789012.5::decimal(30,1), 'Köln'),
+            (2, DATE '0001-01-01', NULL, NULL, NULL, NULL, '')) AS v(n, day, ts, nanos, millis, wide, s)
+            """, "snappy"));
+        CLUSTER.assertQuery("SELECT * FROM t ORDER BY 1")
+                .containsExactly(
+                        "1|infinity|-infinity|1969-12-31 23:59:59.123457|2024-01-31"
+                                + " 10:00:00.5|-1234567890123456789012.5|Köln",
+                        "2|0001-01-01|NULL|NULL|NULL|NULL|(empty)");
+    }
+
+    @Test
+    void parquetValuesThatDoNotFitAreKeptAside() throws Exception {
+        CLUSTER.execute("CREATE TABLE t (n smallint, price numeric(9,1), code varchar(2) NOT NULL) FRAGMENT BY (n)");
+        Path file = parquet("""
+            SELECT range AS n, if(range = 5, 0.25, 0.5)::decimal(4,2) AS price, CASE range WHEN 7 THEN 'abc' WHEN 9 THEN NULL ELSE 'ä' END AS code
+            FROM range(32770)
+            """, "snappy");
+        assertThat(loads.refusal("", file))
+                .startsWith("snappy.parquet, line 6: column \"price\": \"0.25\" would be rounded");
+        assertThat(loads.load("rejects=r.csv", file)).isEqualTo(new LoadResult(null, 32_765, 5, List.of()));
+        CLUSTER.assertQuery("SELECT sum(n), sum(price), min(code) FROM t").containsExactly("536854507|16382.5|ä");
+        assertThat(Files.readAllLines(folder.resolve("r.csv")).getLast())
+                .startsWith("snappy.parquet,32770,")
+                .endsWith(",32769,0.50,ä");
+    }
+
+    /// Full segments hand their arrays on to later ones, which must show nothing of them.
+    @Test
+    void aLongLoadKeepsEveryValueAndEveryNull() throws Exception {
+        String rows = """
+            SELECT n, CASE WHEN n % 7 > 0 OR n > 150000 THEN n * 3 END AS a, CASE WHEN n % 5 > 0 THEN repeat('é', (n % 11)::int) END AS s,
+            CASE WHEN n % 3 > 0 THEN (n * 0.25)::decimal(12,2) END AS d FROM generate_series(1, 270000) AS g(n)
+            """;
+        loads.load("", parquet(rows, "snappy"));
+        assertThat(CLUSTER.queryLong("SELECT count(*) FROM t")).isEqualTo(270_000);
+        CLUSTER.assertQuery(rows + " EXCEPT SELECT * FROM t").isEmpty();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.mart.engine.key;
 
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.ValueOrder;
 
 /// Checks rows against the stored keys that their hashes led to.
@@ -16,6 +17,12 @@ final class KeyEquality {
             for (int i = 0; i < ids.length; i++) {
                 differs[i] |=
                         ids[i] >= 0 && (left.values()[i] != right.values()[ids[i]] || (nulls != null && nulls[i]));
+            }
+            return;
+        }
+        if (!hasNulls && values instanceof TextVector left && stored instanceof TextVector right) {
+            for (int i = 0; i < ids.length; i++) {
+                differs[i] |= ids[i] >= 0 && !left.isEqual(i, right, ids[i]);
             }
             return;
         }

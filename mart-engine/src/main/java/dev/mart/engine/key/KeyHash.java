@@ -48,6 +48,11 @@ public final class KeyHash {
         return hashes;
     }
 
+    /// The hash of a row that is one integer.
+    public static long of(long value, long seed) {
+        return mix(seed, value);
+    }
+
     /// A bucket from 0 up to `buckets` for each row.
     public static int[] buckets(Batch keys, long seed, int buckets) {
         long[] hashes = of(keys, seed);

@@ -3,6 +3,7 @@ package dev.mart.engine.spill;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 
 /// Reads what an [ArrayWriter] wrote.
 final class ArrayReader {
@@ -21,6 +22,7 @@ final class ArrayReader {
     }
 
     byte[] readBytes(int count) {
+        Objects.checkFromIndexSize(buffer.position(), count, buffer.limit());
         byte[] bytes = new byte[count];
         buffer.get(bytes);
         return bytes;

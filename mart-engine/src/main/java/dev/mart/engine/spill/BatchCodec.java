@@ -1,5 +1,7 @@
 package dev.mart.engine.spill;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Layout;
@@ -19,6 +21,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Turns a batch into bytes and back, at close to the speed of a copy. The bytes hold only what the rows use, so a
@@ -67,6 +70,24 @@ public final class BatchCodec {
         Vector[] columns = new Vector[in.readInt()];
         Arrays.setAll(columns, _ -> read(in, rows));
         return new Batch(List.of(columns), rows);
+    }
+
+    /// Decodes bytes from outside the cluster. Empty unless they are a batch with no dictionary, and with at most
+    /// `maxValues` rows times columns.
+    public static Optional<Batch> decodeFlat(ByteBuffer bytes, int maxValues) {
+        try {
+            ArrayReader in = new ArrayReader(bytes);
+            int rows = in.readInt();
+            int count = in.readInt();
+            if (rows < 0 || count < 1 || (long) Math.max(rows, 1) * count > maxValues) {
+                return Optional.empty();
+            }
+            Vector[] columns = new Vector[count];
+            Arrays.setAll(columns, _ -> readFlat(in.readByte(), in, rows));
+            return Optional.of(new Batch(List.of(columns), rows));
+        } catch (RuntimeException _) {
+            return Optional.empty();
+        }
     }
 
     private static void writeEntriesInUse(DictionaryVector vector, ArrayWriter out) {
@@ -120,6 +141,10 @@ public final class BatchCodec {
             FlatVector entries = read(in, in.readInt()).flatten();
             return new DictionaryVector(in.readInts(rows), entries);
         }
+        return readFlat(form, in, rows);
+    }
+
+    private static FlatVector readFlat(byte form, ArrayReader in, int rows) {
         boolean[] nulls = in.readByte() == 0 ? null : in.readFlags(rows);
         return switch (form) {
             case LONG -> new LongVector(in.readLongs(rows), nulls);
@@ -157,11 +182,14 @@ public final class BatchCodec {
         int[] starts = new int[rows];
         int[] ends = new int[rows];
         int total = 0;
+        int signs = 0;
         for (int row = 0; row < rows; row++) {
             starts[row] = total;
             total += lengths[row];
             ends[row] = total;
+            signs |= lengths[row] | total;
         }
+        checkArgument(signs >= 0, "a text has a negative length");
         return new TextVector(in.readBytes(total), starts, ends, nulls);
     }
 

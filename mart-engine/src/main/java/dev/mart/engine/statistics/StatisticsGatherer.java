@@ -34,10 +34,14 @@ public final class StatisticsGatherer {
         byte[] ranks = new byte[ColumnStatistics.REGISTERS];
         long nulls = 0;
         boolean[] isNull = values.nulls();
-        long[] hashes = KeyHash.of(new Batch(List.of(values), values.size()), SEED);
-        for (int row = 0; row < hashes.length; row++) {
-            int register = (int) (hashes[row] >>> (Long.SIZE - REGISTER_BITS));
-            int rank = Long.numberOfLeadingZeros(hashes[row] << REGISTER_BITS) + 1;
+        long[] hashes =
+                values instanceof LongVector ? null : KeyHash.of(new Batch(List.of(values), values.size()), SEED);
+        // Integers are hashed as they are read, which spares the most common columns an array of hashes.
+        long[] words = hashes != null ? hashes : ((LongVector) values).values();
+        for (int row = 0; row < words.length; row++) {
+            long hash = hashes != null ? words[row] : KeyHash.of(words[row], SEED);
+            int register = (int) (hash >>> (Long.SIZE - REGISTER_BITS));
+            int rank = Long.numberOfLeadingZeros(hash << REGISTER_BITS) + 1;
             if (isNull != null && isNull[row]) {
                 nulls++;
             } else if (rank > ranks[register]) {

@@ -25,7 +25,8 @@ final class NumberInput {
     private NumberInput() {}
 
     static long readInteger(byte[] utf8, int from, int to, TypeKind kind) {
-        long plain = plainDigits(utf8, from, to, to);
+        long plain = shortDigits(utf8, from, to);
+        plain = plain == NOT_PLAIN ? plainDigits(utf8, from, to, to) : plain;
         if (plain != NOT_PLAIN && Integers.fits(plain, kind)) {
             return plain;
         }
@@ -90,6 +91,23 @@ final class NumberInput {
             }
         }
         return to;
+    }
+
+    /// The value of one to eight digits, read as one word so that no branch depends on how many they are; else
+    /// [#NOT_PLAIN].
+    private static long shortDigits(byte[] utf8, int from, int to) {
+        int count = to - from;
+        if (count < 1 || count > Long.BYTES || from > utf8.length - Long.BYTES) {
+            return NOT_PLAIN;
+        }
+        // The shift drops the bytes after the number, and puts zeros before it.
+        long digits = (Utf8.word(utf8, from) ^ ('0' * Utf8.ONES)) << (Byte.SIZE * (Long.BYTES - count));
+        if (((digits | (digits + 6 * Utf8.ONES)) & 0xF0F0_F0F0_F0F0_F0F0L) != 0) {
+            return NOT_PLAIN;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
     }
 
     /// The value of an optional minus and 1 to 18 digits, leaving out the byte at `point`; else [#NOT_PLAIN].

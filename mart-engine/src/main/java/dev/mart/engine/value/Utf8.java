@@ -13,12 +13,29 @@ import java.util.HexFormat;
 public final class Utf8 {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     /// 1 in each byte of a word.
-    private static final long ONES = 0x0101_0101_0101_0101L;
+    static final long ONES = 0x0101_0101_0101_0101L;
 
     private Utf8() {}
 
     /// Refuses malformed bytes, and the NUL character, which PostgreSQL's text cannot hold.
     public static void validate(byte[] bytes, int from, int to) {
+        int at = skipValid(bytes, from, to);
+        if (at < to) {
+            throw SqlError.of(
+                    SqlState.CHARACTER_NOT_IN_REPERTOIRE,
+                    "invalid byte sequence for encoding \"UTF8\": %s",
+                    HexFormat.ofDelimiter(" ")
+                            .withPrefix("0x")
+                            .formatHex(bytes, at, Math.min(at + sequenceLength(bytes[at]), to)));
+        }
+    }
+
+    /// Whether [#validate] would pass them.
+    public static boolean isValid(byte[] bytes, int from, int to) {
+        return skipValid(bytes, from, to) == to;
+    }
+
+    private static int skipValid(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to) {
             if (bytes[at] > 0) {
@@ -27,13 +44,16 @@ public final class Utf8 {
             }
             int length = Math.min(sequenceLength(bytes[at]), to - at);
             if (bytes[at] == 0 || !com.google.common.base.Utf8.isWellFormed(bytes, at, length)) {
-                throw SqlError.of(
-                        SqlState.CHARACTER_NOT_IN_REPERTOIRE,
-                        "invalid byte sequence for encoding \"UTF8\": %s",
-                        HexFormat.ofDelimiter(" ").withPrefix("0x").formatHex(bytes, at, at + length));
+                break;
             }
             at += length;
         }
+        return at;
+    }
+
+    /// The eight bytes from `at`, the first of them lowest.
+    static long word(byte[] bytes, int at) {
+        return (long) WORD.get(bytes, at);
     }
 
     public static int length(byte[] bytes, int from, int to) {
@@ -76,8 +96,7 @@ public final class Utf8 {
         int at = from;
         // Testing both ends of the part at eight places at once rules out nearly all of them.
         for (; at < to - last && at + last + Long.BYTES <= bytes.length; at += Long.BYTES) {
-            long differences =
-                    ((long) WORD.get(bytes, at) ^ firstBytes) | ((long) WORD.get(bytes, at + last) ^ lastBytes);
+            long differences = (word(bytes, at) ^ firstBytes) | (word(bytes, at + last) ^ lastBytes);
             for (long zeros = (differences - ONES) & ~differences & (ONES << 7); zeros != 0; zeros &= zeros - 1) {
                 int place = at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
                 if (startsWith(bytes, place, to, part)) {

@@ -25,12 +25,30 @@ public final class BatchBuilder {
         size = Math.addExact(size, batch.size());
     }
 
+    /// See [VectorBuilder#appendRows].
+    public void append(Batch batch, int[] rows) {
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).appendRows(batch.column(i), rows);
+        }
+        size = Math.addExact(size, rows.length);
+    }
+
+    /// See [VectorBuilder#clear].
+    public void clear() {
+        columns.forEach(VectorBuilder::clear);
+        size = 0;
+    }
+
     public int size() {
         return size;
     }
 
     public long retainedBytes() {
-        return columns.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+        long bytes = 0;
+        for (VectorBuilder column : columns) {
+            bytes += column.retainedBytes();
+        }
+        return bytes;
     }
 
     public Batch build() {

@@ -45,6 +45,23 @@ public final class DecimalBuilder extends VectorBuilder {
         }
     }
 
+    @Override
+    void gather(FlatVector source, int[] rows, int first) {
+        if (source instanceof DecimalVector compact && wide == null && compact.scale() == scale) {
+            Rows.gather(compact.unscaled(), rows, unscaled, first);
+        } else {
+            super.gather(source, rows, first);
+        }
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        unscaled = wide == null ? unscaled : new long[wide.length];
+        wide = null;
+        scale = NO_SCALE_YET;
+    }
+
     /// A vector of NULLs alone says nothing about the scale.
     private static boolean hasValue(FlatVector values) {
         boolean[] nulls = values.nulls();

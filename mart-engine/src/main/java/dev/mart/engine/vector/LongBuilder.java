@@ -28,6 +28,11 @@ public final class LongBuilder extends VectorBuilder {
     }
 
     @Override
+    void gather(FlatVector source, int[] rows, int first) {
+        Rows.gather(((LongVector) source).values(), rows, values, first);
+    }
+
+    @Override
     FlatVector wrap(int length, boolean @Nullable [] nulls) {
         return new LongVector(length == values.length ? values : Arrays.copyOf(values, length), nulls);
     }

@@ -48,6 +48,13 @@ public final class Rows {
         return gathered;
     }
 
+    /// Puts the values at `rows`, none of which is [Vector#NULL_ROW], into `target` from `first` on.
+    static void gather(long[] values, int[] rows, long[] target, int first) {
+        for (int i = 0; i < rows.length; i++) {
+            target[first + i] = values[rows[i]];
+        }
+    }
+
     static long[] gather(long[] values, int[] rows, int count) {
         long[] gathered = new long[count];
         for (int i = 0; i < count; i++) {

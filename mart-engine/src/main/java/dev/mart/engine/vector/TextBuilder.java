@@ -46,12 +46,31 @@ public final class TextBuilder extends VectorBuilder {
         }
     }
 
+    @Override
+    void gather(FlatVector source, int[] rows, int first) {
+        TextVector text = (TextVector) source;
+        for (int i = 0; i < rows.length; i++) {
+            if (!text.isNull(rows[i])) {
+                store(first + i, text.bytes(), text.starts()[rows[i]], text.ends()[rows[i]]);
+            }
+        }
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        usedBytes = 0;
+        // The slot of a NULL row must not point into the middle of a later value's characters.
+        Arrays.fill(starts, 0);
+        Arrays.fill(ends, 0);
+    }
+
     private void store(int row, byte[] source, int from, int to) {
         int length = to - from;
         if (length > bytes.length - usedBytes) {
             bytes = Arrays.copyOf(bytes, grownLength(bytes.length, (long) usedBytes + length));
         }
-        System.arraycopy(source, from, bytes, usedBytes, length);
+        ShortText.copy(source, from, bytes, usedBytes, length);
         starts[row] = usedBytes;
         usedBytes += length;
         ends[row] = usedBytes;

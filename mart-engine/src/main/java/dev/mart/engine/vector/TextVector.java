@@ -27,6 +27,12 @@ public record TextVector(byte[] bytes, int[] starts, int[] ends, boolean @Nullab
         return new String(bytes, starts[row], byteLength(row), UTF_8);
     }
 
+    public boolean isEqual(int row, TextVector other, int otherRow) {
+        int length = byteLength(row);
+        return length == other.byteLength(otherRow)
+                && ShortText.equal(bytes, starts[row], other.bytes, other.starts[otherRow], length);
+    }
+
     /// Compares in the C collation.
     public int compare(int row, TextVector other, int otherRow) {
         return Arrays.compareUnsigned(

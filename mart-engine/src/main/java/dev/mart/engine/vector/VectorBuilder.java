@@ -79,6 +79,29 @@ public abstract sealed class VectorBuilder
         copy(flat, first);
     }
 
+    /// Appends what `source.select(rows, rows.length)` would hold, most often without making that vector. None of
+    /// the rows may be [Vector#NULL_ROW].
+    public final void appendRows(Vector source, int[] rows) {
+        if (!(source instanceof FlatVector flat)) {
+            appendAll(source.select(rows, rows.length));
+            return;
+        }
+        int first = claim(rows.length);
+        boolean[] sourceNulls = flat.nulls();
+        for (int i = 0; sourceNulls != null && i < rows.length; i++) {
+            if (sourceNulls[rows[i]]) {
+                markNull(first + i);
+            }
+        }
+        gather(flat, rows, first);
+    }
+
+    /// Empties the builder but keeps its arrays, which spoils the vectors that it gave.
+    public void clear() {
+        size = 0;
+        nulls = null;
+    }
+
     /// The values so far, in a vector of their own.
     public final FlatVector build() {
         return wrap(size, nulls == null ? null : Arrays.copyOf(nulls, size));
@@ -123,6 +146,11 @@ public abstract sealed class VectorBuilder
 
     /// Copies all of `source` to the claimed rows that start at `first`.
     abstract void copy(FlatVector source, int first);
+
+    /// Copies the `rows` of `source` to the claimed rows that start at `first`.
+    void gather(FlatVector source, int[] rows, int first) {
+        copy(source.select(rows, rows.length), first);
+    }
 
     /// A vector of the first `length` slots, which shares the arrays that already have that length.
     abstract FlatVector wrap(int length, boolean @Nullable [] nulls);

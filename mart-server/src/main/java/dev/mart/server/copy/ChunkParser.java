@@ -2,10 +2,12 @@ package dev.mart.server.copy;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.engine.value.ByteOutput;
 import dev.mart.engine.value.TextInput;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
@@ -16,27 +18,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Parses chunks straight into vectors, one for each field. Each lane has its own.
-final class ChunkParser {
-    /// A chunk's rows, from `lines` lines. If there is a `fault`, it is on the last of those lines.
-    record Parsed(
-            Batch rows,
-            int lines,
-            boolean sawEndMarker,
-            @Nullable Fault fault) {}
-
-    /// What is wrong with a line. `place` follows the line's number in the error's context.
-    record Fault(SqlError error, String place) {}
-
+final class ChunkParser implements ChunkReader {
+    private final Chunker chunker;
     private final CopyFormat format;
     private final TableRows table;
     private final List<ColumnDefinition> columns;
     private final TextInput[] inputs;
     private final Fields fields;
 
+    private final ByteOutput buffer = new ByteOutput();
+    private Chunker.@Nullable Chunk current;
     /// The field that is being converted, or -1.
     private int converting;
 
-    ChunkParser(CopyFormat format, TableRows table, ZoneId zone) {
+    ChunkParser(Chunker chunker, CopyFormat format, TableRows table, ZoneId zone) {
+        this.chunker = chunker;
         this.format = format;
         this.table = table;
         columns = table.givenColumns();
@@ -46,7 +42,18 @@ final class ChunkParser {
         fields = new Fields(format, inputs.length);
     }
 
-    Parsed parse(Chunker.Chunk chunk) {
+    @Override
+    public @Nullable Parsed next() {
+        current = chunker.next(buffer);
+        return current == null ? null : parse(current);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return buffer.bytes().length;
+    }
+
+    private Parsed parse(Chunker.Chunk chunk) {
 
         // Builders of exactly the right size hand over their arrays without a copy.
         int expectedRows = Math.min(
@@ -68,18 +75,19 @@ final class ChunkParser {
                     table.checkNotNull(build(builders, rows).slice(rows - 1, rows));
                 }
             }
-            return new Parsed(build(builders, rows), lines.lineNumber(), lines.sawEndMarker(), null);
+            return new Parsed(chunk.number(), build(builders, rows), lines.lineNumber(), lines.sawEndMarker(), null);
         } catch (SqlError e) {
             String place = converting < 0
                     ? lines.quoteLine()
                     : ", column " + columns.get(converting).name()
                             + LineReader.quote(fields.bytes(), fields.start(converting), fields.end(converting));
-            return new Parsed(new Batch(List.of(), 0), Math.max(lines.lineNumber(), 1), false, new Fault(e, place));
+            return Parsed.failed(chunk.number(), Math.max(lines.lineNumber(), 1), e, place);
         }
     }
 
-    /// The number, within its chunk, of the line on which a parsed row ends.
-    int lineOf(Chunker.Chunk chunk, int row) {
+    @Override
+    public int lineOf(int row) {
+        Chunker.Chunk chunk = requireNonNull(current);
         LineReader lines = new LineReader(format, fields, chunk);
         for (int passed = hasHeader(chunk) ? -1 : 0; passed <= row; passed++) {
             checkState(lines.advance(), "the chunk has no row %s", row);

@@ -31,6 +31,19 @@ final class Words {
         return Long.numberOfTrailingZeros(marks) >>> 3;
     }
 
+    /// Whether all of the bytes are ASCII, and none is NUL.
+    static boolean isPlainAscii(byte[] bytes) {
+        long marks = 0;
+        int at = 0;
+        for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+            marks |= at(bytes, at) | matches(at(bytes, at), 0);
+        }
+        for (; at < bytes.length; at++) {
+            marks |= bytes[at] - 1;
+        }
+        return (marks & HIGH_BITS) == 0;
+    }
+
     static int count(byte[] bytes, int from, int to, byte value) {
         long pattern = repeat(value);
         int count = 0;

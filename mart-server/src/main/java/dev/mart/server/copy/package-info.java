@@ -1,4 +1,4 @@
-/// Owns COPY's text and CSV formats: their options, parsing them into batches on all cores, and writing them.
+/// Owns COPY's text, CSV and batch formats: their options, parsing them on all cores, and writing the first two.
 /// May import the engine, the commands and the write package's constraints.
 /// Knows nothing of sockets or of where rows are kept.
 @NullMarked

@@ -141,6 +141,11 @@ final class LoadRoutes {
         }
 
         @Override
+        public boolean keepsRejects() {
+            return keepsRejects;
+        }
+
+        @Override
         public void rejected(RejectedRow row) {
             if (!keepsRejects) {
                 throw row.error().hint("To load the other rows and have the bad ones listed, give rejects=true.");

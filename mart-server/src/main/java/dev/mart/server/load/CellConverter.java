@@ -23,11 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class CellConverter {
     /// A value that cannot be loaded. Other failures are of the whole file.
     static final class BadValue extends Exception {
+        private final String header;
         private final SqlError error;
 
-        BadValue(SqlError error) {
+        BadValue(Field field, SqlError error) {
             super(error.getMessage(), null, false, false);
+            header = field.header();
             this.error = error;
+        }
+
+        String header() {
+            return header;
         }
 
         SqlError error() {
@@ -110,13 +116,14 @@ final class CellConverter {
             check.read(out.bytes(), from, out.size(), scratch);
             return true;
         } catch (SqlError e) {
-            throw new BadValue(e);
+            throw new BadValue(field, e);
         }
     }
 
     private boolean checkNull() throws BadValue {
         if (column.notNull()) {
             throw new BadValue(
+                    field,
                     SqlError.of(SqlState.NOT_NULL_VIOLATION, "the value is missing, but the column is NOT NULL"));
         }
         return false;
@@ -240,7 +247,7 @@ final class CellConverter {
         listener.notice(file.name() + ": column \"" + field.header() + "\" " + what);
     }
 
-    private static BadValue bad(SqlState state, String text, String problem) {
-        return new BadValue(SqlError.of(state, "\"%s\" %s", Ascii.truncate(text, 60, "..."), problem));
+    private BadValue bad(SqlState state, String text, String problem) {
+        return new BadValue(field, SqlError.of(state, "\"%s\" %s", Ascii.truncate(text, 60, "..."), problem));
     }
 }

@@ -3,45 +3,33 @@ package dev.mart.server.load;
 import com.google.common.base.Splitter;
 import dev.mart.common.error.SqlState;
 import dev.mart.engine.value.ByteOutput;
-import dev.mart.server.copy.CopySource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// A file's rows in COPY's text format. Each value has been checked against its column, so that a bad row is named
-/// by its place in the file, and can be left out.
-public final class CopyRows implements CopySource, AutoCloseable {
+/// A file's rows in COPY's text format.
+public final class CopyRows extends FileRows {
     private static final int PIECE_BYTES = 256 << 10;
 
-    private final DataFile file;
-    private final LoadListener listener;
-    private final List<Field> fields;
-    private final CellConverter[] converters;
     private final ByteOutput piece = new ByteOutput();
-    private final DataFile.Pass pass;
-    private long rows;
-    private long rejectedRows;
-    private @Nullable RejectedRow firstRejected;
+    private final long[] taken;
+    private int takenSeen;
     private boolean ended;
 
     public CopyRows(DataFile file, List<TargetColumn> table, LoadOptions options, LoadListener listener) {
-        this.file = file;
-        this.listener = listener;
-        fields = file.fields(listener);
-        converters = ColumnMatching.match(file, table, options.ignoreExtra(), listener)
-                .toArray(CellConverter[]::new);
-        pass = file.open();
+        this(file, table, options, listener, new long[0]);
     }
 
-    /// The column of each field of a line.
-    public List<TargetColumn> columns() {
-        return Arrays.stream(converters).map(CellConverter::column).toList();
+    /// Also rejects the rows that [TakenKeys#among] found.
+    CopyRows(DataFile file, List<TargetColumn> table, LoadOptions options, LoadListener listener, long[] taken) {
+        super(file, table, options, listener);
+        this.taken = taken;
     }
 
-    public long rejectedRows() {
-        return rejectedRows;
+    @Override
+    String copyFormat() {
+        return "text";
     }
 
     @Override
@@ -50,6 +38,7 @@ public final class CopyRows implements CopySource, AutoCloseable {
         while (!ended && piece.size() < PIECE_BYTES) {
             Row row = pass.next();
             if (row == null) {
+                ended = true;
                 end();
             } else {
                 append(row);
@@ -112,15 +101,18 @@ public final class CopyRows implements CopySource, AutoCloseable {
                 }
             } catch (CellConverter.BadValue e) {
                 piece.truncate(lineStart);
-                reject(
-                        row,
-                        e.error().state(),
-                        "column \"" + converters[i].field().header() + "\": " + e.getMessage());
+                reject(row, e);
                 return;
             }
             piece.writeByte(i == converters.length - 1 ? '\n' : '\t');
         }
-        rows++;
+        if (takenSeen < taken.length && taken[takenSeen] == rows + takenSeen) {
+            takenSeen++;
+            piece.truncate(lineStart);
+            reject(row, SqlState.UNIQUE_VIOLATION, "the table or an earlier row has the same primary key");
+        } else {
+            rows++;
+        }
     }
 
     private void escapeFrom(int start) {
@@ -149,36 +141,5 @@ public final class CopyRows implements CopySource, AutoCloseable {
             case '\r' -> 'r';
             default -> 0;
         };
-    }
-
-    private void reject(Row row, SqlState state, String reason) {
-        IntStream unnamed = IntStream.range(fields.getLast().index() + 1, row.count());
-        List<String> values = IntStream.concat(fields.stream().mapToInt(Field::index), unnamed)
-                .mapToObj(row::text)
-                .toList();
-        RejectedRow rejected = new RejectedRow(
-                file.name(),
-                row.line(),
-                state,
-                reason,
-                fields.stream().map(Field::header).toList(),
-                values);
-        firstRejected = firstRejected == null ? rejected : firstRejected;
-        rejectedRows++;
-        listener.rejected(rejected);
-    }
-
-    /// A file with no good row was surely read in the wrong way, and its label must not count as loaded.
-    private void end() {
-        ended = true;
-        if (rows == 0 && firstRejected != null) {
-            throw firstRejected.error().hint("No row of this file can be loaded.");
-        }
-        pass.reader().notices().forEach(notice -> listener.notice(file.name() + ": " + notice));
-    }
-
-    @Override
-    public void close() {
-        pass.close();
     }
 }

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /// @param padsQuotes whether a space may come between a delimiter and an opening quote
 /// @param quotesAll whether every field is in quotes, so that `""` is all that NULL can be written as
 record CsvDialect(char delimiter, boolean padsQuotes, boolean quotesAll) {
-    static final int SAMPLE_CHARS = 256 << 10;
 
     private static final int SAMPLE_LINES = 200;
 

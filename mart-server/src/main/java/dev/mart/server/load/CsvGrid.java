@@ -7,7 +7,6 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.CharBuffer;
 import java.util.Iterator;
 import java.util.Optional;
 
@@ -21,19 +20,8 @@ final class CsvGrid implements Grid {
     CsvGrid(FileBytes file, ReadOptions options) throws IOException {
         this.file = file;
         BufferedReader text = file.text(options.encoding());
-        dialect = CsvDialect.of(sample(text), options.delimiter());
+        dialect = CsvDialect.of(FileBytes.sample(text), options.delimiter());
         rows = dialect.reader().build(new Handler(), text).iterator();
-    }
-
-    private static String sample(BufferedReader text) throws IOException {
-        CharBuffer sample = CharBuffer.allocate(CsvDialect.SAMPLE_CHARS);
-        text.mark(sample.capacity() + 1);
-        int read = 0;
-        while (read >= 0 && sample.hasRemaining()) {
-            read = text.read(sample);
-        }
-        text.reset();
-        return sample.flip().toString();
     }
 
     @Override

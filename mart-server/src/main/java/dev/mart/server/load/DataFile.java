@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +122,7 @@ public final class DataFile {
 
     Pass open() {
         return new Pass(explained(() -> switch (format) {
-            case PARQUET -> new ParquetReader(path);
+            case PARQUET -> closingOnFailure(new ParquetBytes(path), ParquetReader::new);
             case XLSX -> closingOnFailure(new SheetGrid(path, options.sheet()), grid -> new GridReader(grid, options));
             case CSV ->
                 closingOnFailure(new FileBytes(path), file -> new GridReader(new CsvGrid(file, options), options));
@@ -201,6 +202,15 @@ public final class DataFile {
 
         RowReader reader() {
             return reader;
+        }
+
+        /// Runs another way of reading on than [#next].
+        <T extends @Nullable Object> T explained(Supplier<T> reading) {
+            try {
+                return reading.get();
+            } catch (RuntimeException e) {
+                throw explain(e, 0);
+            }
         }
 
         /// See [RowReader#next].

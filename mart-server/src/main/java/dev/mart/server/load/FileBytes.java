@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.zip.GZIPInputStream;
 /// The content of a file, unpacked if it is gzip, which knows how far it has been read.
 final class FileBytes implements Closeable {
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final int SAMPLE_CHARS = 256 << 10;
     private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
 
     private final long size;
@@ -52,6 +54,18 @@ final class FileBytes implements Closeable {
             text.reset();
         }
         return text;
+    }
+
+    /// The start of a text, which is left to be read again.
+    static String sample(BufferedReader text) throws IOException {
+        CharBuffer sample = CharBuffer.allocate(SAMPLE_CHARS);
+        text.mark(sample.capacity() + 1);
+        int read = 0;
+        while (read >= 0 && sample.hasRemaining()) {
+            read = text.read(sample);
+        }
+        text.reset();
+        return sample.flip().toString();
     }
 
     double fraction() {

@@ -6,6 +6,7 @@ import dev.mart.common.error.SqlError;
 import dev.mart.engine.function.QuotingFunctions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /// transaction, which the caller commits.
 public final class FileLoader {
     private static final int PREVIEW_ROWS = 20;
+
+    private record Copied(long rows, long rejectedRows) {}
 
     private final Destination destination;
     private final LoadOptions options;
@@ -33,6 +36,7 @@ public final class FileLoader {
             ddl = created.ddl();
             var _ = destination.query(ddl);
         }
+        Optional<TakenKeys> keys = listener.keepsRejects() ? TakenKeys.of(destination, table) : Optional.empty();
         long rows = 0;
         long rejectedRows = 0;
         List<String> skipped = new ArrayList<>();
@@ -40,17 +44,22 @@ public final class FileLoader {
             DataFile file = files.get(i);
             // The files commit together, so a label of the whole load need only go with the first.
             String label = options.labelByContent() ? file.contentLabel() : i == 0 ? options.label() : null;
-            try (CopyRows source = new CopyRows(file, columns, options, listener)) {
-                OptionalLong copied = copy(table, file, source, label);
-                if (copied.isEmpty() && !options.labelByContent()) {
-                    return new LoadResult(
-                            ddl, 0, 0, files.stream().map(DataFile::name).toList());
-                }
-                if (copied.isEmpty()) {
-                    skipped.add(file.name());
-                }
-                rows += copied.orElse(0);
-                rejectedRows += source.rejectedRows();
+            Optional<Copied> copied;
+            try {
+                copied = keys.isPresent()
+                        ? copyFreeKeys(table, columns, file, label, keys.get())
+                        : copy(table, open(file, columns), label);
+            } catch (SqlError e) {
+                throw file.about(e);
+            }
+            if (copied.isPresent()) {
+                rows += copied.get().rows();
+                rejectedRows += copied.get().rejectedRows();
+            } else if (options.labelByContent()) {
+                skipped.add(file.name());
+            } else {
+                return new LoadResult(
+                        ddl, 0, 0, files.stream().map(DataFile::name).toList());
             }
         }
         return new LoadResult(ddl, rows, rejectedRows, skipped);
@@ -65,18 +74,59 @@ public final class FileLoader {
         }
     }
 
-    private OptionalLong copy(TableName table, DataFile file, CopyRows source, @Nullable String label) {
-        String columns = source.columns().stream()
-                .map(column -> QuotingFunctions.identifier(column.name()))
-                .collect(joining(", "));
-        try {
-            return destination.copyIn(
-                    "COPY " + table + " (" + columns + ") FROM STDIN"
-                            + (label == null ? "" : " (LABEL " + QuotingFunctions.literal(label) + ")"),
+    private FileRows open(DataFile file, List<TargetColumn> columns) {
+        return CopyBatches.suits(file)
+                ? new CopyBatches(file, columns, options, listener)
+                : new CopyRows(file, columns, options, listener);
+    }
+
+    /// Closes `source`. Empty if the label was loaded before.
+    private Optional<Copied> copy(TableName table, FileRows source, @Nullable String label) {
+        try (source) {
+            String columns = source.columns().stream()
+                    .map(column -> QuotingFunctions.identifier(column.name()))
+                    .collect(joining(", "));
+            OptionalLong rows = destination.copyIn(
+                    "COPY %s (%s) FROM STDIN (FORMAT %s%s)"
+                            .formatted(table, columns, source.copyFormat(), labelOption(label)),
                     source);
-        } catch (SqlError e) {
-            throw file.about(e);
+            return rows.isPresent()
+                    ? Optional.of(new Copied(rows.getAsLong(), source.rejectedRows()))
+                    : Optional.empty();
         }
+    }
+
+    /// The label is claimed first, with no rows: every key of a file that was loaded before is taken.
+    private Optional<Copied> copyFreeKeys(
+            TableName table, List<TargetColumn> columns, DataFile file, @Nullable String label, TakenKeys keys) {
+        if (destination
+                .copyIn("COPY %s FROM STDIN (FORMAT text%s)".formatted(table, labelOption(label)), () -> null)
+                .isEmpty()) {
+            return Optional.empty();
+        }
+        long[] taken;
+        try (CopyRows rows = new CopyRows(file, columns, options, new Scanning(listener))) {
+            taken = keys.among(rows);
+        }
+        return copy(
+                table,
+                taken.length == 0 ? open(file, columns) : new CopyRows(file, columns, options, listener, taken),
+                null);
+    }
+
+    private static String labelOption(@Nullable String label) {
+        return label == null ? "" : ", LABEL " + QuotingFunctions.literal(label);
+    }
+
+    /// Hears a pass that the real one will repeat, and so passes on nothing but its progress.
+    private record Scanning(LoadListener user) implements LoadListener {
+        @Override
+        public void progress(DataFile file, Phase phase, long rows, double fraction) {
+            user.progress(file, Phase.SCANNING, rows, fraction);
+        }
+
+        @Override
+        public void rejected(RejectedRow row) {}
     }
 
     /// Empty if there is no such table.

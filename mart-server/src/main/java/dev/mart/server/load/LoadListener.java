@@ -14,6 +14,11 @@ public interface LoadListener {
     /// Something that was decided for the user, who should know.
     default void notice(String message) {}
 
+    /// Whether [#rejected] returns. Only then is it worth looking for rows whose keys are taken.
+    default boolean keepsRejects() {
+        return false;
+    }
+
     /// If this returns, the load goes on without the row.
     default void rejected(RejectedRow row) {
         throw row.error();

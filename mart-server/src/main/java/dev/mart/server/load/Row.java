@@ -75,13 +75,14 @@ final class Row {
         if (Bytes.contains(utf8, (byte) '?') && !new String(utf8, UTF_8).equals(text)) {
             refuse("a value has half of a surrogate pair");
         }
-        setText(cell, utf8);
+        setText(cell, utf8, utf8.length);
     }
 
-    void setText(int cell, byte[] utf8) {
-        reserve(utf8.length);
-        System.arraycopy(utf8, 0, bytes, size, utf8.length);
-        finish(cell, size + utf8.length, TEXT);
+    /// Sets a cell to the first `length` of the bytes.
+    void setText(int cell, byte[] utf8, int length) {
+        reserve(length);
+        System.arraycopy(utf8, 0, bytes, size, length);
+        finish(cell, size + length, TEXT);
     }
 
     /// Sets a cell to a value that its format typed, in SQL's spelling. So 1.234 is not a thousand and more.

@@ -1,5 +1,5 @@
 /// Owns the loading of data files: reading CSV, JSON Lines, Parquet and xlsx, inferring a table from them, and turning
-/// their values into COPY's text format. The libraries for those formats stay inside this package. It reaches a
+/// their values into COPY's formats. The libraries for those formats stay inside this package. It reaches a
 /// database only through SQL, so it runs in `mart load` as it does in the naming node. May import the engine
 /// and the copy package.
 @NullMarked

@@ -9,6 +9,7 @@ import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.segment.DeleteBitmaps;
 import dev.mart.engine.vector.BatchBuilder;
 import dev.mart.server.leader.Term;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -77,7 +78,7 @@ final class DeletedRows implements AutoCloseable {
             bitmaps.keySet().stream()
                     .collect(Collectors.groupingBy(SegmentId::fragment))
                     .forEach((fragment, segments) -> {
-                        RowBuffer buffer = new RowBuffer(DeleteBitmaps.TYPES, new AtomicLong());
+                        RowBuffer buffer = new RowBuffer(DeleteBitmaps.TYPES, new AtomicLong(), new ArrayDeque<>());
                         Consumer<BatchBuilder> store = words -> stream.add(fragment, words.build(), List.of());
                         for (SegmentId segment : segments) {
                             buffer.add(DeleteBitmaps.encode(

@@ -13,6 +13,7 @@ import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.key.Fragmenting;
 import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.segment.Segments;
 import dev.mart.engine.sort.Sorting;
 import dev.mart.engine.statistics.StatisticsGatherer;
 import dev.mart.engine.vector.Batch;
@@ -26,7 +27,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +48,8 @@ final class PartWriter implements AutoCloseable {
 
     private final List<RowBuffer> buffers;
     private final AtomicLong bufferedBytes = new AtomicLong();
+    /// Rows wait here longer than a young collection, which would copy each new array. So full ones are used again.
+    private final Queue<BatchBuilder> spares = new ArrayBlockingQueue<>(CORES);
     /// The fragments that a table without FRAGMENT BY gives its segments to, one after another.
     private final Iterator<Integer> rotation;
 
@@ -57,7 +62,7 @@ final class PartWriter implements AutoCloseable {
         Placement placement = term.state().placement();
 
         List<SqlType> types = table.types();
-        buffers = Stream.generate(() -> new RowBuffer(types, bufferedBytes))
+        buffers = Stream.generate(() -> new RowBuffer(types, bufferedBytes, spares))
                 .limit(isKeyed() ? placement.fragments() : 1)
                 .toList();
         rotation = Iterators.cycle(table.dimension() || isKeyed() ? List.of(0) : takingTurns(placement));
@@ -68,10 +73,11 @@ final class PartWriter implements AutoCloseable {
         if (isKeyed()) {
             route(batch);
         } else {
-            buffer(0, batch);
+            encodeAll(0, buffers.getFirst().add(batch));
         }
         // When memory is short, the fullest buffer makes a smaller segment.
         while (!memory.tryResize(bufferedBytes.get() + stream.heldBytes())) {
+            spares.clear();
             int fullest = IntStream.range(0, buffers.size())
                     .boxed()
                     .max(Comparator.comparingLong(buffer -> buffers.get(buffer).bytes()))
@@ -125,15 +131,20 @@ final class PartWriter implements AutoCloseable {
                 Fragmenting.fragmentsOf(batch.project(key).columns(), table.types(key), batch.size(), buffers.size());
         int[][] rowsOf = Rows.byBucket(fragments, buffers.size());
         for (int fragment = 0; fragment < rowsOf.length; fragment++) {
-            int count = rowsOf[fragment].length;
-            if (count > 0) {
-                buffer(fragment, count == batch.size() ? batch : batch.select(rowsOf[fragment], count));
+            if (rowsOf[fragment].length > 0) {
+                encodeAll(fragment, buffers.get(fragment).add(batch, rowsOf[fragment]));
             }
         }
     }
 
-    private void buffer(int buffer, Batch batch) {
-        buffers.get(buffer).add(batch).forEach(complete -> encode(buffer, complete));
+    private void encodeAll(int buffer, List<BatchBuilder> segments) {
+        for (BatchBuilder complete : segments) {
+            encode(buffer, complete);
+            if (complete.size() == Segments.MAX_ROWS) {
+                complete.clear();
+                spares.offer(complete);
+            }
+        }
     }
 
     private void flush(int buffer) {
