@@ -43,7 +43,7 @@ public final class CommitsCommand implements Callable<Integer> {
     private static final String TRICKLED = "trickled";
     private static final int ONE_ROW_COMMITS = 500;
     /// Compaction counts as done when it has changed nothing for this long.
-    private static final Duration QUIET = Duration.ofSeconds(5);
+    private static final Duration QUIET = Duration.ofSeconds(8);
 
     @Spec
     CommandSpec spec;

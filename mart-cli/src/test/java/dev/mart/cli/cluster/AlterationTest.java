@@ -129,6 +129,19 @@ class AlterationTest {
                 .isGreaterThan(10_000);
     }
 
+    @Test
+    void aDimensionCountsAtItsDecodedSize() {
+        cluster.execute("SET batch_rows = 64");
+        cluster.execute("CREATE DIMENSION TABLE alike (id int, body text)");
+        String sixMegabytes = "INSERT INTO alike SELECT 1, repeat('x', 1000) FROM generate_series(1, 6400)";
+        cluster.execute(sixMegabytes);
+        assertThat(info("alike").bytes()).isLessThan(100_000);
+        assertThat(cluster.assertFails("53200", sixMegabytes).getMessage()).contains("too large");
+        cluster.assertFails("53200", "ALTER TABLE alike ADD note text DEFAULT repeat('y', 2000)");
+        cluster.execute("ALTER TABLE alike DROP body; INSERT INTO alike SELECT 1 FROM generate_series(1, 6400)");
+        cluster.assertFails("53200", "INSERT INTO alike SELECT 1 FROM generate_series(1, 500000)");
+    }
+
     private static TableInfo info(String name) {
         return database().tables().stream()
                 .filter(table -> table.name().equals(name))

@@ -19,6 +19,9 @@ import dev.mart.server.leader.Waiting;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collections;
@@ -140,6 +143,55 @@ class ChangesTest {
         awaitParts("t", parts -> parts.size() == 1 && parts.getFirst().rows() == 910);
         cluster.assertQuery("SELECT count(*), max(id) FROM t").containsExactly("910|999");
         cluster.execute("INSERT INTO t VALUES (1)");
+    }
+
+    @Test
+    void aTableAtRestAfterManySmallCommitsHasOnePart() {
+        cluster.execute("CREATE TABLE sale (id int) FRAGMENT BY (id)");
+        for (int id = 1; id <= 11; id++) {
+            cluster.execute("INSERT INTO sale VALUES (" + id + ")");
+            awaitParts("sale", parts -> parts.size() < 8);
+        }
+        awaitParts("sale", parts -> parts.size() == 1);
+        cluster.assertQuery("SELECT count(*), sum(id) FROM sale").containsExactly("11|66");
+    }
+
+    @Test
+    void aKeyHoldsInATableTooLargeToIndex() {
+        long top = (1L << 60) + 1; // Rounds down as a double.
+        cluster.execute("CREATE TABLE sale (id bigint PRIMARY KEY)");
+        cluster.execute("INSERT INTO sale SELECT generate_series(1, 1100000)");
+        cluster.execute("INSERT INTO sale VALUES (0); INSERT INTO sale VALUES (2000000), (" + top + ")");
+        for (String keys : List.of("(7)", "(2000000)", "(" + top + ")", "(2 * " + top + "), (2 * " + top + ")")) {
+            cluster.assertFails("23505", "INSERT INTO sale VALUES " + keys);
+        }
+        cluster.assertFails("23505", ("INSERT INTO sale VALUES (2 * " + top + ");").repeat(2));
+        cluster.assertFails("23505", "UPDATE sale SET id = 3 * " + top + " WHERE id < 2");
+        assertThat(cluster.queryLong("SELECT count(*) FROM sale")).isEqualTo(1_100_003);
+    }
+
+    @Test
+    void aBatchReturnsItsRowsAndTakesEachTransactionsTime() throws SQLException {
+        cluster.execute("CREATE TABLE sale (id int, loaded timestamptz DEFAULT now(), luck float8 DEFAULT random())");
+        Set<String> returned = new HashSet<>();
+        try (PreparedStatement insert =
+                cluster.connection().prepareStatement("INSERT INTO sale VALUES (?)", Statement.RETURN_GENERATED_KEYS)) {
+            for (int id = 0; id < 30; id++) {
+                insert.setInt(1, id);
+                insert.addBatch();
+                if (id % 10 == 9) {
+                    assertThat(insert.executeBatch()).hasSize(10).containsOnly(1);
+                    for (ResultSet rows = insert.getGeneratedKeys(); rows.next(); ) {
+                        returned.add(rows.getInt("id") + "|" + (long) (rows.getDouble("luck") * 1e9));
+                    }
+                }
+            }
+        }
+        cluster.assertQuery("SELECT id, floor(luck * 1e9)::bigint FROM sale")
+                .hasSize(30)
+                .hasSameElementsAs(returned);
+        cluster.assertQuery("SELECT count(DISTINCT loaded), count(DISTINCT luck) FROM sale")
+                .containsExactly("3|30");
     }
 
     @Test

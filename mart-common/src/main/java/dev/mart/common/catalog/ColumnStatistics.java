@@ -9,23 +9,24 @@ import java.util.List;
 ///
 /// `min` and `max` are those of the finite values of numbers, dates and times, as they are held; both are 0 for other
 /// types. `sketch` is a HyperLogLog of the distinct values, with one character for each register: `0` plus its rank.
-public record ColumnStatistics(long nulls, double min, double max, String sketch) {
+/// `bytes` is the memory that the values take when they are not encoded.
+public record ColumnStatistics(long nulls, double min, double max, String sketch, long bytes) {
     /// Few enough to keep a part's znode small. Distinct counts are then typically within a tenth of the truth.
     public static final int REGISTERS = 128;
 
     /// The statistics of no rows.
-    public static final ColumnStatistics EMPTY = of(0, 0, 0, new byte[REGISTERS]);
+    public static final ColumnStatistics EMPTY = of(0, 0, 0, new byte[REGISTERS], 0);
 
     public ColumnStatistics {
         checkArgument(sketch.length() == REGISTERS, "a sketch has %s registers", sketch.length());
     }
 
-    public static ColumnStatistics of(long nulls, double min, double max, byte[] ranks) {
+    public static ColumnStatistics of(long nulls, double min, double max, byte[] ranks, long bytes) {
         char[] sketch = new char[REGISTERS];
         for (int i = 0; i < REGISTERS; i++) {
             sketch[i] = (char) ('0' + ranks[i]);
         }
-        return new ColumnStatistics(nulls, min, max, new String(sketch));
+        return new ColumnStatistics(nulls, min, max, new String(sketch), bytes);
     }
 
     /// Merges two lists that have an entry for each column. An empty list stands for no rows.
@@ -42,13 +43,13 @@ public record ColumnStatistics(long nulls, double min, double max, String sketch
         long allNulls = nulls + other.nulls;
         if (!hasValues() || !other.hasValues()) {
             ColumnStatistics filled = hasValues() ? this : other;
-            return new ColumnStatistics(allNulls, filled.min, filled.max, filled.sketch);
+            return new ColumnStatistics(allNulls, filled.min, filled.max, filled.sketch, bytes + other.bytes);
         }
         byte[] ranks = new byte[REGISTERS];
         for (int i = 0; i < REGISTERS; i++) {
             ranks[i] = (byte) Math.max(rank(i), other.rank(i));
         }
-        return of(allNulls, Math.min(min, other.min), Math.max(max, other.max), ranks);
+        return of(allNulls, Math.min(min, other.min), Math.max(max, other.max), ranks, bytes + other.bytes);
     }
 
     /// An estimate of the number of distinct values other than NULL.

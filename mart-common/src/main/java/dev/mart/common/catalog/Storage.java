@@ -56,11 +56,14 @@ public record Storage(UUID id, List<Integer> dropped, Map<Integer, Value> fills)
                         .buildOrThrow());
     }
 
+    /// For when all segments are to have the column at `ordinal`.
+    public Storage unfilled(int ordinal) {
+        return new Storage(id, dropped, Maps.filterKeys(fills, filled -> filled != block(ordinal)));
+    }
+
     public Storage dropping(int ordinal) {
         int block = block(ordinal);
         return new Storage(
-                id,
-                ImmutableList.<Integer>builder().addAll(dropped).add(block).build(),
-                Maps.filterKeys(fills, filled -> filled != block));
+                id, ImmutableList.<Integer>builder().addAll(dropped).add(block).build(), unfilled(ordinal).fills);
     }
 }

@@ -34,8 +34,13 @@ public record View(
 
     /// Whether it uses a column that `table` no longer has.
     public boolean missesColumnOf(TableDefinition table) {
-        ViewSource source = sources.get(table.id());
-        return source != null && source.missesColumnOf(table);
+        return table.storage().dropped().stream().anyMatch(block -> uses(table.id(), block));
+    }
+
+    /// Whether it uses the column that `table` stores in `block`.
+    public boolean uses(UUID table, int block) {
+        ViewSource source = sources.get(table);
+        return source != null && source.columns().stream().anyMatch(column -> column.used() && column.block() == block);
     }
 
     @Override

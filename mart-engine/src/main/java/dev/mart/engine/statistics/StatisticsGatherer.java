@@ -51,8 +51,20 @@ public final class StatisticsGatherer {
         DoubleSummaryStatistics range =
                 extremes(values).filter(Double::isFinite).summaryStatistics();
         return range.getCount() > 0
-                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks)
-                : ColumnStatistics.of(nulls, 0, 0, ranks);
+                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks, bytes(values))
+                : ColumnStatistics.of(nulls, 0, 0, ranks, bytes(values));
+    }
+
+    /// Rows of text may share their bytes here, but will not once they are decoded.
+    private static long bytes(FlatVector values) {
+        if (!(values instanceof TextVector text)) {
+            return values.retainedBytes();
+        }
+        long bytes = text.retainedBytes() - text.bytes().length;
+        for (int row = 0; row < text.size(); row++) {
+            bytes += text.isNull(row) ? 0 : text.byteLength(row);
+        }
+        return bytes;
     }
 
     /// Some of the numbers, among them the least and the greatest.

@@ -18,7 +18,6 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -136,6 +135,7 @@ public sealed interface Change {
         public Catalog applyTo(Catalog catalog) {
             Table current = current(catalog, before);
             requireCheckableKey(after);
+            Dependents.requireSameTypes(catalog, before, after);
             Dependents dependents = Dependents.ofColumns(catalog, before, after);
             if (!cascade) {
                 dependents.requireNone(Dependents.droppedColumns(before, after));
@@ -224,12 +224,7 @@ public sealed interface Change {
     record LimitDimension(TableDefinition table, long limitBytes) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
-            Table current = current(catalog, table);
-            Map<UUID, Long> deleted = current.deletedRows();
-            check(current.rowParts().stream()
-                    .mapToLong(part ->
-                            Math.round(part.bytes() * (1 - (double) deleted.getOrDefault(part.id(), 0L) / part.rows())))
-                    .sum());
+            check(DimensionSize.of(current(catalog, table)));
             return catalog;
         }
 

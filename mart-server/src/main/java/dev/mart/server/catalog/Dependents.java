@@ -2,11 +2,14 @@ package dev.mart.server.catalog;
 
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.type.SqlType;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +56,30 @@ final class Dependents {
                 .filter(view -> view.missesColumnOf(after))
                 .forEach(view -> dependents.add(view, String.join(" or ", droppedColumns(before, after))));
         return dependents;
+    }
+
+    /// Refuses to change the type of a column that a view uses.
+    static void requireSameTypes(Catalog catalog, TableDefinition before, TableDefinition after) {
+        Map<Integer, SqlType> types = new HashMap<>();
+        for (int ordinal = 0; ordinal < after.columns().size(); ordinal++) {
+            types.put(
+                    after.storage().block(ordinal), after.columns().get(ordinal).type());
+        }
+        for (int ordinal = 0; ordinal < before.columns().size(); ordinal++) {
+            ColumnDefinition column = before.columns().get(ordinal);
+            int block = before.storage().block(ordinal);
+            if (types.getOrDefault(block, column.type()).equals(column.type())) {
+                continue;
+            }
+            for (View view : catalog.views()) {
+                if (view.uses(before.id(), block)) {
+                    throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "cannot alter type of a column used by a view or rule")
+                            .detail("%s depends on column \"%s\"".formatted(describe(view), column.name()));
+                }
+            }
+        }
     }
 
     static List<String> droppedColumns(TableDefinition before, TableDefinition after) {

@@ -181,7 +181,16 @@ public final class Transaction implements AutoCloseable {
         } else {
             writes.discard(before.id());
         }
-        return dropping(new Change.Alter(before, after, cascade));
+        List<Relation> dropped = dropping(new Change.Alter(before, after, cascade));
+        if (after.dimension()
+                && !before.storage()
+                        .fills()
+                        .keySet()
+                        .containsAll(after.storage().fills().keySet())) {
+            // An added column takes no disk, but it does take memory.
+            define(new Change.LimitDimension(after, term.dimensionBytes()));
+        }
+        return dropped;
     }
 
     public synchronized void rename(Relation relation, String name) {
@@ -253,6 +262,10 @@ public final class Transaction implements AutoCloseable {
     /// Follows a statement's last append: it makes the checks that need all of its rows.
     public synchronized void finishAppend(TableDefinition table) {
         writes.find(table.id()).ifPresent(TableWriter::finishStatement);
+    }
+
+    public synchronized boolean hasWritten(UUID table) {
+        return writes.tables().contains(table);
     }
 
     /// The memory for this transaction's writes, on which COPY's parsers may draw too.

@@ -46,7 +46,7 @@ final class CommandRunner {
         this.block = block;
         this.settings = settings;
         queries = new Queries(sessions.planner(), sessions.queue(), settings, notices);
-        schema = new SchemaCommands(settings, notices);
+        schema = new SchemaCommands(settings, notices, block.commitActions());
         access = new AccessCommands(notices);
         data = new DataCommands(queries, schema, settings, client, notices);
         imports = new ImportCommands(sessions.imports(), block, settings, notices);
@@ -59,6 +59,7 @@ final class CommandRunner {
             case Command.Fetch fetch
             when !fetch.skip() -> cursors.require(fetch.cursor()).columns();
             case Command.Query(PlanNode plan) -> Optional.of(plan.columns());
+            case Command.Write write when !write.returning().isEmpty() -> Optional.of(write.returning());
             case Command.Explain _ -> textColumns("QUERY PLAN");
             case Command.Show(String name) ->
                 name == null
@@ -124,12 +125,14 @@ final class CommandRunner {
                 block.noteQuery();
                 yield new Outcome.Done("COPY " + data.copyTo(copy, run));
             }
-            case Command.Insert insert -> write("INSERT", run, () -> "INSERT 0 " + data.insert(insert, run));
+            case Command.Insert insert -> write("INSERT", run, () -> data.insert(insert, run));
             case Command.Modify modify -> write(modify.kind().name(), run, () -> data.modify(modify, run));
             case Command.Truncate truncate ->
                 define("TRUNCATE TABLE", run, () -> truncate.tables().forEach(run.transaction()::truncate));
-            case Command.CopyFrom copy -> write("COPY FROM", run, () -> "COPY " + data.copyFrom(copy, run));
-            case Command.CreateTableAs create -> write("CREATE TABLE AS", run, () -> data.createTableAs(create, run));
+            case Command.CopyFrom copy ->
+                write("COPY FROM", run, () -> new Outcome.Done("COPY " + data.copyFrom(copy, run)));
+            case Command.CreateTableAs create ->
+                write("CREATE TABLE AS", run, () -> new Outcome.Done(data.createTableAs(create, run)));
             case Command.CreateTable create -> define("CREATE TABLE", run, () -> schema.createTable(create, run));
             case Command.AlterTable alter -> define("ALTER TABLE", run, () -> data.alterTable(alter, run));
             case Command.Rename rename ->
@@ -184,9 +187,9 @@ final class CommandRunner {
         return done(tag, change);
     }
 
-    private Outcome write(String statement, Run run, Supplier<String> tag) {
+    private Outcome write(String statement, Run run, Supplier<Outcome> work) {
         startWriting(statement, run);
-        return new Outcome.Done(tag.get());
+        return work.get();
     }
 
     private void startWriting(String statement, Run run) {

@@ -6,7 +6,9 @@ import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Values;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.Value;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /// Runs the commands that move rows into and out of tables.
 final class DataCommands {
@@ -47,20 +50,29 @@ final class DataCommands {
         this.client = client;
     }
 
-    long insert(Command.Insert insert, Run run) {
-        Appender appender = new Appender(insert.table(), run.transaction());
-        constantRows(insert.rows(), run.parameters())
-                .ifPresentOrElse(
-                        appender::accept, () -> queries.plan(insert.rows(), run).run(appender));
-        return appender.endStatement();
+    Outcome insert(Command.Insert insert, Run run) {
+        ReturnedRows returned = new ReturnedRows(insert, run);
+        return returned.outcome("INSERT 0 " + append(insert, run, returned::add));
     }
 
-    /// Returns the tag.
-    String modify(Command.Modify command, Run run) {
-        try (Modifier modifier = new Modifier(command, run)) {
+    Outcome modify(Command.Modify command, Run run) {
+        ReturnedRows returned = new ReturnedRows(command, run);
+        try (Modifier modifier = new Modifier(command, run, returned::add)) {
             queries.plan(command.rows(), run).run(modifier);
-            return modifier.endStatement();
+            return returned.outcome(modifier.endStatement());
         }
+    }
+
+    private long append(Command.Insert insert, Run run, Consumer<Batch> appended) {
+        Appender appender = new Appender(insert.table(), run.transaction());
+        Sink sink = batch -> {
+            appended.accept(batch);
+            return appender.accept(batch);
+        };
+        constantRows(insert.rows(), run.parameters())
+                .ifPresentOrElse(
+                        sink::accept, () -> queries.plan(insert.rows(), run).run(sink));
+        return appender.endStatement();
     }
 
     /// Returns the tag.
@@ -68,7 +80,7 @@ final class DataCommands {
         if (!schema.createTable(command.create(), run) || !command.withData()) {
             return "CREATE TABLE AS";
         }
-        return "SELECT " + insert(new Command.Insert(command.create().table(), command.rows()), run);
+        return "SELECT " + append(new Command.Insert(command.create().table(), command.rows()), run, _ -> {});
     }
 
     /// Others go on reading the old rows until the commit.
@@ -161,7 +173,7 @@ final class DataCommands {
         };
         List<String> lines = new ArrayList<>(List.of(verb + command.table().qualifiedName()));
         if (analyze) {
-            try (Modifier modifier = new Modifier(command, run)) {
+            try (Modifier modifier = new Modifier(command, run, _ -> {})) {
                 lines.addAll(queries.analyze(command.rows(), run, modifier));
                 modifier.endStatement();
             }
@@ -173,6 +185,11 @@ final class DataCommands {
 
     /// The rows of a VALUES that folds to constants. They need no plan, which is what makes batches of INSERTs quick.
     private static Optional<Batch> constantRows(PlanNode rows, List<Value> parameters) {
+        if (rows instanceof Project project && project.expressions().stream().allMatch(ColumnRef.class::isInstance)) {
+            return constantRows(project.input(), parameters)
+                    .map(batch -> batch.project(
+                            Lists.transform(project.expressions(), column -> ((ColumnRef) column).index())));
+        }
         if (!(rows instanceof Values values) || values.rows().isEmpty()) {
             return Optional.empty();
         }
@@ -181,9 +198,8 @@ final class DataCommands {
             VectorBuilder builder =
                     VectorBuilder.of(column.type().layout(), values.rows().size());
             for (List<Expression> row : values.rows()) {
-                Expression expression = row.get(columns.size());
-                if (!isSelfContained(expression)
-                        || !(ConstantFolder.fold(expression, parameters) instanceof Expression.Constant constant)) {
+                if (!(ConstantFolder.fold(row.get(columns.size()), parameters)
+                        instanceof Expression.Constant constant)) {
                     return Optional.empty();
                 }
                 builder.append(constant.value());
@@ -191,13 +207,6 @@ final class DataCommands {
             columns.add(builder.build());
         }
         return Optional.of(new Batch(columns, values.rows().size()));
-    }
-
-    /// Whether the expression is of the plain kinds that cannot hold a subquery, which only the planner can deal with.
-    private static boolean isSelfContained(Expression expression) {
-        return expression instanceof Expression.Constant
-                || expression instanceof Expression.Parameter
-                || (expression instanceof Expression.Cast cast && isSelfContained(cast.operand()));
     }
 
     /// Appends one statement's rows to a table, from any number of threads.
@@ -214,7 +223,13 @@ final class DataCommands {
         @CanIgnoreReturnValue
         @Override
         public boolean accept(Batch batch) {
-            transaction.append(table, batch);
+            // Any further columns are those of RETURNING.
+            int width = table.columns().size();
+            transaction.append(
+                    table,
+                    batch.columns().size() == width
+                            ? batch
+                            : new Batch(batch.columns().subList(0, width), batch.size()));
             rows.addAndGet(batch.size());
             return true;
         }

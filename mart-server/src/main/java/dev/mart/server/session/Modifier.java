@@ -12,6 +12,7 @@ import dev.mart.server.sql.Command;
 import dev.mart.server.sql.Command.Modify.Action;
 import dev.mart.server.write.RowEditor;
 import java.util.List;
+import java.util.function.Consumer;
 
 /// Carries out what the query of one [Command.Modify] says to do with each row.
 final class Modifier implements Sink, AutoCloseable {
@@ -23,14 +24,19 @@ final class Modifier implements Sink, AutoCloseable {
     private final RowEditor editor;
     private final List<Integer> oldKey;
     private final List<Integer> newRow;
+    private final Consumer<Batch> changed;
     private long affected;
 
-    Modifier(Command.Modify command, Run run) {
+    /// `changed` is given the query's rows that took effect.
+    Modifier(Command.Modify command, Run run, Consumer<Batch> changed) {
+        this.changed = changed;
         kind = command.kind();
         int firstColumn = FIRST_KEY
                 + (command.changesKeys() ? command.table().primaryKey().size() : 0);
         oldKey = Ints.asList(Rows.range(FIRST_KEY, firstColumn));
-        newRow = Ints.asList(Rows.range(firstColumn, command.rows().columns().size()));
+        newRow = Ints.asList(Rows.range(
+                firstColumn,
+                command.rows().columns().size() - command.returning().size()));
         editor = run.transaction().edit(run.snapshot(), command.table(), command.changesKeys());
     }
 
@@ -55,11 +61,15 @@ final class Modifier implements Sink, AutoCloseable {
                 && (kind == Command.Modify.Kind.MERGE || kind == Command.Modify.Kind.INSERT)) {
             throw affectedTwice();
         }
+        boolean[] effective = inserts.clone();
         for (int place : deleted) {
+            effective[aimedAt[place]] = true;
             inserts[aimedAt[place]] = actions[aimedAt[place]] == Action.UPDATE.code();
         }
         editor.insert(batch.project(newRow).keep(Rows.where(inserts, true)));
-        affected += batch.size() - aimedAt.length + deleted.length;
+        int[] rows = Rows.where(effective, true);
+        affected += rows.length;
+        changed.accept(batch.keep(rows));
         return true;
     }
 

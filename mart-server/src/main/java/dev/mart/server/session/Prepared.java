@@ -12,6 +12,7 @@ import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.BoundStatement;
 import dev.mart.server.sql.Command;
 import dev.mart.server.sql.ParsedStatement;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,11 @@ public final class Prepared {
         }
     }
 
-    private record Binding(BoundStatement statement, Circumstances circumstances, Optional<List<Column>> columns) {}
+    private record Binding(
+            BoundStatement statement,
+            Circumstances circumstances,
+            Optional<List<Column>> columns,
+            Instant transactionStart) {}
 
     private final String sql;
     private final @Nullable ParsedStatement statement;
@@ -95,7 +100,7 @@ public final class Prepared {
     private BoundStatement bound(Catalog catalog, BindingContext context) {
         Circumstances now = Circumstances.of(catalog, context);
         if (latest != null
-                && isReusable(latest.statement())
+                && isReusable(latest, context)
                 && latest.circumstances().equals(now)) {
             return latest.statement();
         }
@@ -106,15 +111,16 @@ public final class Prepared {
         if (latest != null && !columns.equals(latest.columns())) {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
         }
-        latest = new Binding(bound, now, columns);
+        latest = new Binding(bound, now, columns, context.transactionStart());
         return bound;
     }
 
     /// Other commands are rare, and those that create something need a fresh id each time.
-    private static boolean isReusable(BoundStatement bound) {
-        return bound.reusable()
-                && (bound.command() instanceof Command.Query
-                        || bound.command() instanceof Command.Insert
-                        || bound.command() instanceof Command.Modify);
+    private static boolean isReusable(Binding binding, BindingContext context) {
+        BoundStatement bound = binding.statement();
+        return (bound.reusable()
+                        || (bound.reusableInTransaction()
+                                && binding.transactionStart().equals(context.transactionStart())))
+                && (bound.command() instanceof Command.Query || bound.command() instanceof Command.Write);
     }
 }

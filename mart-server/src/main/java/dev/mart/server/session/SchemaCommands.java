@@ -20,8 +20,10 @@ import java.util.Objects;
 final class SchemaCommands {
     private final SessionSettings settings;
     private final Notices notices;
+    private final CommitActions commitActions;
 
-    SchemaCommands(SessionSettings settings, Notices notices) {
+    SchemaCommands(SessionSettings settings, Notices notices, CommitActions commitActions) {
+        this.commitActions = commitActions;
         this.settings = settings;
         this.notices = notices;
     }
@@ -36,6 +38,7 @@ final class SchemaCommands {
             return false;
         }
         run.transaction().createTable(create.table());
+        commitActions.add(create);
         create.table().foreignKeys().forEach(key -> notices.notice(ForeignKeys.notice(key)));
         claim(Securable.of(create.table()), settings.role(), run);
         return true;

@@ -29,6 +29,7 @@ final class TransactionBlock {
     private final Notices notices;
     private final String temporarySchema;
     private final Set<Portal> portals = new HashSet<>();
+    private final CommitActions commitActions = new CommitActions();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private volatile TransactionStatus status = TransactionStatus.IDLE;
     private @Nullable Transaction transaction;
@@ -72,6 +73,10 @@ final class TransactionBlock {
             transaction = database.begin();
         }
         return transaction;
+    }
+
+    CommitActions commitActions() {
+        return commitActions;
     }
 
     void setInScript(boolean inScript) {
@@ -218,7 +223,7 @@ final class TransactionBlock {
         try (ending) {
             List.copyOf(portals).forEach(Portal::close);
             if (commit && ending != null) {
-                ending.commit();
+                commitActions.commit(ending);
             }
             committed = commit;
         } finally {

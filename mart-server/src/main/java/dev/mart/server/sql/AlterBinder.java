@@ -8,8 +8,13 @@ import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expressions;
+import dev.mart.common.type.SqlType;
+import dev.mart.engine.function.QuotingFunctions;
 import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.Constants;
+import dev.mart.server.sql.query.Operand;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.query.TargetRows;
 import dev.mart.server.sql.query.TypeNames;
@@ -18,6 +23,7 @@ import dev.mart.server.sql.syntax.DottedName;
 import dev.mart.server.sql.syntax.Name;
 import dev.mart.server.sql.syntax.SqlStatement;
 import dev.mart.server.sql.syntax.TableElement;
+import dev.mart.server.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -129,6 +135,7 @@ final class AlterBinder {
             }
             case Alteration.SetNotNull(Name column, boolean notNull) ->
                 draft.setNotNull(WriteBinder.ordinal(table, column), notNull);
+            case Alteration.SetType change -> setType(change, draft);
             case Alteration.SetLayout(boolean dimension, List<Name> fragmentBy) ->
                 draft.setLayout(dimension, fragmentBy.isEmpty() ? List.of() : WriteBinder.ordinals(table, fragmentBy));
         }
@@ -150,6 +157,43 @@ final class AlterBinder {
         add.column().keys().forEach(key -> addConstraint(key, draft));
     }
 
+    /// USING reads the row as it was before the statement.
+    private void setType(Alteration.SetType change, TableDraft draft) {
+        int ordinal = WriteBinder.ordinal(draft.definition(), change.column());
+        ColumnDefinition old = draft.definition().columns().get(ordinal);
+        SqlType type = TableBinder.columnType(change.type());
+        TypeNames.checkStorable(type);
+        Term using = change.using();
+        Operand source = using == null
+                ? new Operand(draft.value(ordinal), false, 0)
+                : TargetRows.of(new QueryBinder(binding), draft.before(), null).transform(using);
+        if (Expressions.anyMatch(source.expression(), Expression.Subquery.class::isInstance)) {
+            throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in transform expression")
+                    .at(source.position());
+        }
+        Expression value = binding.typing()
+                .tryAssign(source, type)
+                .orElseThrow(() -> using == null
+                        ? cannotCast("", old, type)
+                                .hint("You might need to specify \"USING " + QuotingFunctions.identifier(old.name())
+                                        + "::" + type + "\".")
+                        : cannotCast("result of USING clause for ", old, type)
+                                .hint("You might need to add an explicit cast."));
+        Expression defaultValue =
+                new ColumnDefaults(binding).retyped(old, type).orElseThrow(() -> cannotCast("default for ", old, type));
+        draft.setType(
+                ordinal, new ColumnDefinition(old.name(), type, old.notNull(), defaultValue), value, using == null);
+    }
+
+    private static SqlError cannotCast(String part, ColumnDefinition column, SqlType type) {
+        return SqlError.of(
+                SqlState.DATATYPE_MISMATCH,
+                "%scolumn \"%s\" cannot be cast automatically to type %s",
+                part,
+                column.name(),
+                type.kind().sqlName());
+    }
+
     private void addConstraint(TableElement constraint, TableDraft draft) {
         switch (constraint) {
             case TableElement.PrimaryKey key ->
@@ -159,7 +203,8 @@ final class AlterBinder {
                 draft.add(key);
                 notices.add(ForeignKeys.notice(key));
             }
-            case TableElement.Column _ -> throw new IllegalArgumentException("a column is no constraint");
+            case TableElement.Column _, TableElement.Like _ ->
+                throw new IllegalArgumentException("a column is no constraint");
         }
     }
 

@@ -46,7 +46,12 @@ public final class Binder {
                 || command instanceof Command.CreateTableAs
                 || command instanceof Command.CreateView
                 || command instanceof Command.Explain;
-        return new BoundStatement(command, types, binding.sessionReads() == 0 && !creates, binding.reads());
+        return new BoundStatement(
+                command,
+                types,
+                binding.sessionReads() == 0 && !creates,
+                binding.holdsForTransaction() && !creates,
+                binding.reads());
     }
 
     private Command bind(SqlStatement statement) {
@@ -54,9 +59,9 @@ public final class Binder {
             case SqlStatement.Direct direct -> direct.command();
             case SqlStatement.Select select ->
                 new Command.Query(new QueryBinder(binding).bind(select.query()).plan());
-            case SqlStatement.RowChange change -> change(change, new QueryBinder(binding));
+            case SqlStatement.RowChange change -> change(change, new QueryBinder(binding), List.of());
             case SqlStatement.With(Query.With tables, SqlStatement.RowChange change) ->
-                change(change, new QueryBinder(binding).under(tables));
+                change(change, new QueryBinder(binding).under(tables), List.of());
             case SqlStatement.Truncate truncate ->
                 new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
             case SqlStatement.AlterTable alter -> new AlterBinder(binding).alter(alter);
@@ -91,13 +96,16 @@ public final class Binder {
         };
     }
 
-    private Command change(SqlStatement.RowChange change, QueryBinder queries) {
+    private Command change(SqlStatement.RowChange change, QueryBinder queries, List<Query.Item> returning) {
+        ModifyBinder binder = new ModifyBinder(binding, queries, returning);
         return switch (change) {
-            case SqlStatement.Insert insert -> new WriteBinder(binding, queries).insert(insert);
-            case SqlStatement.Upsert upsert -> new ModifyBinder(binding, queries).upsert(upsert);
-            case SqlStatement.Delete delete -> new ModifyBinder(binding, queries).delete(delete);
-            case SqlStatement.Update update -> new ModifyBinder(binding, queries).update(update);
-            case SqlStatement.Merge merge -> new ModifyBinder(binding, queries).merge(merge);
+            case SqlStatement.Returning(SqlStatement.RowChange inner, List<Query.Item> items) ->
+                change(inner, queries, items);
+            case SqlStatement.Insert insert -> binder.insert(insert);
+            case SqlStatement.Upsert upsert -> binder.upsert(upsert);
+            case SqlStatement.Delete delete -> binder.delete(delete);
+            case SqlStatement.Update update -> binder.update(update);
+            case SqlStatement.Merge merge -> binder.merge(merge);
         };
     }
 

@@ -6,5 +6,10 @@ import java.util.List;
 /// A command, and the declared or inferred type of each of its parameters from `$1` on.
 ///
 /// A `reusable` one holds for as long as the catalog's definitions, the role, `search_path` and `timezone` stay.
-/// Any other has taken in something like `now()`, and must be bound again for each execution.
-public record BoundStatement(Command command, List<SqlType> parameterTypes, boolean reusable, List<Read> reads) {}
+/// One that has taken in `now()` is only `reusableInTransaction`. Any other must be bound for each execution.
+public record BoundStatement(
+        Command command,
+        List<SqlType> parameterTypes,
+        boolean reusable,
+        boolean reusableInTransaction,
+        List<Read> reads) {}

@@ -1,5 +1,7 @@
 package dev.mart.server.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.mart.common.catalog.Privilege;
 import dev.mart.common.catalog.TableDefinition;
@@ -11,11 +13,14 @@ import dev.mart.common.plan.PlanNode;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.server.sql.query.Constants;
+import dev.mart.server.sql.query.Returning;
 import dev.mart.server.sql.query.Steps;
 import dev.mart.server.sql.query.TargetRows;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +47,7 @@ final class Branches {
     }
 
     /// A statement that `namesColumns` can tell what is in the table, by what it changes or by how it fails.
-    Command.Modify finish(Command.Modify.Kind kind, boolean namesColumns) {
+    Command.Modify finish(Command.Modify.Kind kind, Returning returning, boolean namesColumns) {
         TableDefinition table = rows.table();
         PlanNode plan = rows.plan();
         Expression chosen = number(0);
@@ -67,12 +72,29 @@ final class Branches {
         if (changesKeys) {
             table.primaryKey().forEach(ordinal -> outputs.add(rows.column(ordinal)));
         }
+        int newRow = outputs.size();
         if (branches.stream().anyMatch(branch -> !branch.row().isEmpty())) {
             for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
                 outputs.add(column(chosen, ordinal));
             }
         }
-        return new Command.Modify(kind, table, Steps.compute(plan, outputs), changesKeys, needs(namesColumns));
+        int width = outputs.size();
+        // To RETURNING, the table's columns are those of the new row, if there is one. Others are carried along.
+        Map<ColumnRef, Expression> places = new HashMap<>();
+        for (ColumnRef column : returning.inputs()) {
+            boolean isNew = column.index() < width - newRow;
+            places.put(column, new ColumnRef(isNew ? newRow + column.index() : outputs.size(), column.type()));
+            if (!isNew) {
+                outputs.add(column);
+            }
+        }
+        return new Command.Modify(
+                kind,
+                table,
+                returning.after(Steps.compute(plan, outputs), width, column -> requireNonNull(places.get(column))),
+                changesKeys,
+                needs(namesColumns),
+                returning.columns());
     }
 
     private Set<Privilege> needs(boolean namesColumns) {

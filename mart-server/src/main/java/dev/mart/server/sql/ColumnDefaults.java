@@ -5,7 +5,10 @@ import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expressions;
+import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.query.Constants;
+import dev.mart.server.sql.query.Operand;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
@@ -47,6 +50,20 @@ final class ColumnDefaults {
                     ((Query.Values) select.query().body()).rows().getFirst().getFirst());
         }
         return column.defaultValue();
+    }
+
+    /// The default as the catalog keeps it once the column has `type`. Empty if it cannot be converted.
+    Optional<Expression> retyped(ColumnDefinition column, SqlType type) {
+        Expression value = of(column);
+        if (value.equals(Constants.nullOf(column.type()))) {
+            return Optional.of(Constants.nullOf(type));
+        }
+        Expression written = value instanceof Expression.Cast cast && !cast.explicit() ? cast.operand() : value;
+        return binding.typing()
+                .tryAssign(new Operand(written, false, 0), type)
+                .map(converted -> column.deferredDefault()
+                        .map(sql -> ColumnDefinition.defer(sql, type))
+                        .orElse(converted));
     }
 
     private Expression bind(ColumnDefinition column, Term value) {

@@ -9,6 +9,7 @@ import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,32 @@ public sealed interface Command {
     /// The plan is logical: its joins have no keys or strategy yet, and it has no exchange.
     record Query(PlanNode plan) implements Command {}
 
+    /// A statement that writes to a table what a query gives.
+    sealed interface Write extends Command {
+        PlanNode rows();
+
+        /// The columns of RETURNING. They are the last of [#rows], after all that is said below.
+        List<Column> returning();
+    }
+
     /// `rows` has each of the table's columns, in order and of its type, with defaults filled in.
-    record Insert(TableDefinition table, PlanNode rows) implements Command {}
+    record Insert(TableDefinition table, PlanNode rows, List<Column> returning) implements Write {
+        public Insert(TableDefinition table, PlanNode rows) {
+            this(table, rows, List.of());
+        }
+    }
 
     /// A statement that may delete rows. Each of `rows` has an [Action]'s code and the id of the row to delete;
     /// then that row's primary key, if the statement `changesKeys`; then the row to insert, unless it inserts none.
     /// `needs` has the privileges that it needs on the table.
-    record Modify(Kind kind, TableDefinition table, PlanNode rows, boolean changesKeys, java.util.Set<Privilege> needs)
-            implements Command {
+    record Modify(
+            Kind kind,
+            TableDefinition table,
+            PlanNode rows,
+            boolean changesKeys,
+            java.util.Set<Privilege> needs,
+            List<Column> returning)
+            implements Write {
         public enum Kind {
             DELETE,
             UPDATE,
@@ -73,7 +92,14 @@ public sealed interface Command {
     record Explain(Command command, boolean analyze) implements Command {}
 
     /// The definition has a fresh id. Whether its name is taken is found out when the command runs.
-    record CreateTable(TableDefinition table, boolean ifNotExists) implements Command {}
+    record CreateTable(TableDefinition table, boolean ifNotExists, OnCommit onCommit) implements Command {}
+
+    /// What each commit does to a temporary table.
+    enum OnCommit {
+        PRESERVE_ROWS,
+        DELETE_ROWS,
+        DROP
+    }
 
     /// `rows` has the new table's columns. They are not computed if the table exists, or without `withData`.
     record CreateTableAs(CreateTable create, PlanNode rows, boolean withData) implements Command {}

@@ -17,9 +17,11 @@ import dev.mart.server.sql.Command.Modify.Action;
 import dev.mart.server.sql.Command.Modify.Kind;
 import dev.mart.server.sql.query.Binding;
 import dev.mart.server.sql.query.QueryBinder;
+import dev.mart.server.sql.query.Returning;
 import dev.mart.server.sql.query.Steps;
 import dev.mart.server.sql.query.TargetRows;
 import dev.mart.server.sql.syntax.Name;
+import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.RowClauses;
 import dev.mart.server.sql.syntax.SqlStatement;
 import dev.mart.server.sql.syntax.Term;
@@ -29,16 +31,22 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/// Binds DELETE, UPDATE, MERGE and ON CONFLICT. Each becomes a query that says what to do with which rows.
+/// Binds DELETE, UPDATE, MERGE, ON CONFLICT and RETURNING. Each becomes a query that says what to do with which rows.
 final class ModifyBinder {
     private final Binding binding;
     private final QueryBinder queries;
     private final WriteBinder writes;
+    private final List<Query.Item> returning;
 
-    ModifyBinder(Binding binding, QueryBinder queries) {
+    ModifyBinder(Binding binding, QueryBinder queries, List<Query.Item> returning) {
+        this.returning = returning;
         this.binding = binding;
         this.queries = queries;
         writes = new WriteBinder(binding, queries);
+    }
+
+    Command insert(SqlStatement.Insert written) {
+        return withReturning(writes.insert(written), written);
     }
 
     Command delete(SqlStatement.Delete delete) {
@@ -47,7 +55,7 @@ final class ModifyBinder {
                 .where(delete.where());
         return new Branches(rows)
                 .add(Expression.TRUE, Action.DELETE, List.of())
-                .finish(Kind.DELETE, binding.columnLookUps() > 0);
+                .finish(Kind.DELETE, returned(rows), binding.columnLookUps() > 0);
     }
 
     Command update(SqlStatement.Update update) {
@@ -55,7 +63,7 @@ final class ModifyBinder {
                 target(update.target(), "UPDATE of").crossedWith(update.from()).where(update.where());
         return new Branches(rows)
                 .add(Expression.TRUE, Action.UPDATE, updated(rows, update.assignments()))
-                .finish(Kind.UPDATE, binding.columnLookUps() > 0);
+                .finish(Kind.UPDATE, returned(rows), binding.columnLookUps() > 0);
     }
 
     Command merge(SqlStatement.Merge merge) {
@@ -91,7 +99,7 @@ final class ModifyBinder {
                 case RowClauses.Nothing _ -> branches.add(condition, null, List.of());
             }
         }
-        return branches.finish(Kind.MERGE, true);
+        return branches.finish(Kind.MERGE, Returning.NOTHING, true);
     }
 
     Command upsert(SqlStatement.Upsert upsert) {
@@ -100,8 +108,9 @@ final class ModifyBinder {
         RowClauses.OnConflict conflict = upsert.conflict();
         checkArbiter(table, conflict);
         if (table.primaryKey().isEmpty()) {
-            return insert;
+            return withReturning(insert, upsert.insert());
         }
+        Name alias = upsert.insert().alias();
         boolean updates = !conflict.assignments().isEmpty();
         PlanNode proposed = insert.rows();
         Expression repeatsKey = null;
@@ -112,7 +121,7 @@ final class ModifyBinder {
                     Steps.references(proposed).getLast(),
                     new Expression.Constant(Value.of(1), SqlType.BIGINT));
         }
-        TargetRows rows = TargetRows.of(queries, table, upsert.alias()).conflictingWith(proposed);
+        TargetRows rows = TargetRows.of(queries, table, alias).conflictingWith(proposed);
         Branches branches = new Branches(rows);
         if (updates) {
             List<Expression> row = updated(rows, conflict.assignments());
@@ -123,7 +132,31 @@ final class ModifyBinder {
             branches.add(repeatsKey, updates ? Action.REFUSE : null, List.of());
         }
         return branches.add(Expression.TRUE, Action.INSERT, Steps.references(insert.rows()))
-                .finish(Kind.INSERT, updates || !conflict.columns().isEmpty());
+                .finish(
+                        Kind.INSERT,
+                        returned(TargetRows.of(queries, table, alias)),
+                        updates || !conflict.columns().isEmpty());
+    }
+
+    private Command withReturning(Command.Insert insert, SqlStatement.Insert written) {
+        if (returning.isEmpty()) {
+            return insert;
+        }
+        Returning returned = returned(TargetRows.of(queries, insert.table(), written.alias()));
+        PlanNode rows = insert.rows();
+        return new Command.Insert(
+                insert.table(), returned.after(rows, rows.columns().size(), column -> column), returned.columns());
+    }
+
+    /// To return a column takes the right to read it.
+    private Returning returned(TargetRows rows) {
+
+        Returning returned = rows.returning(returning);
+        if (returned.inputs().stream()
+                .anyMatch(column -> column.index() < rows.table().columns().size())) {
+            binding.noteRead(binding.catalog().table(rows.table().id()).orElseThrow());
+        }
+        return returned;
     }
 
     /// Whether the statement says which of two rows comes first. A table's rows are in no order.

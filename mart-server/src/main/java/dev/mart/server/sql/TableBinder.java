@@ -1,10 +1,15 @@
 package dev.mart.server.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterables;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
+import dev.mart.common.catalog.View;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
@@ -22,6 +27,7 @@ import dev.mart.server.sql.syntax.SortItem;
 import dev.mart.server.sql.syntax.SqlStatement;
 import dev.mart.server.sql.syntax.TableElement;
 import dev.mart.server.sql.syntax.Term;
+import dev.mart.server.sql.syntax.TypeName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -54,6 +60,7 @@ final class TableBinder {
                     columns.add(column(column, name));
                     column.keys().reversed().forEach(elements::addFirst);
                 }
+                case TableElement.Like like -> addColumns(like, name);
                 case TableElement.PrimaryKey key -> setPrimaryKey(key, name);
                 case TableElement.References key -> foreignKeys.add(key);
             }
@@ -64,7 +71,7 @@ final class TableBinder {
             table = table.withForeignKeys(
                     Stream.concat(table.foreignKeys().stream(), Stream.of(key)).toList());
         }
-        return new Command.CreateTable(table, create.ifNotExists());
+        return command(table, create.ifNotExists(), create.layout());
     }
 
     Command createAs(SqlStatement.CreateTableAs create) {
@@ -73,10 +80,53 @@ final class TableBinder {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "too many column names were specified");
         }
         for (Column column : renamed(rows.columns(), create.columns())) {
-            columns.add(new ColumnDefinition(column.name(), column.type(), false, Constants.nullOf(column.type())));
+            columns.add(plain(column, false));
         }
         TableDefinition table = define(binding.searchPath().forCreation(create.name()), create.layout());
-        return new Command.CreateTableAs(new Command.CreateTable(table, create.ifNotExists()), rows, create.withData());
+        return new Command.CreateTableAs(
+                command(table, create.ifNotExists(), create.layout()), rows, create.withData());
+    }
+
+    private static Command.CreateTable command(
+            TableDefinition table, boolean ifNotExists, SqlStatement.TableLayout layout) {
+        if (layout.onCommit() != null
+                && !QualifiedName.isTemporary(table.qualifiedName().schema())) {
+            throw SqlError.of(SqlState.INVALID_TABLE_DEFINITION, "ON COMMIT can only be used on temporary tables");
+        }
+        return new Command.CreateTable(
+                table, ifNotExists, requireNonNullElse(layout.onCommit(), Command.OnCommit.PRESERVE_ROWS));
+    }
+
+    private void addColumns(TableElement.Like like, QualifiedName name) {
+        Relation source = binding.searchPath().require(like.source());
+        binding.noteRead(source);
+        switch (source) {
+            case View view -> view.columns().forEach(column -> columns.add(plain(column, false)));
+            case Table table -> {
+                List<ColumnDefinition> copied = table.definition().columns();
+                copied.forEach(
+                        column -> columns.add(like.defaults() ? column : plain(column.column(), column.notNull())));
+                List<Name> key = table.definition().primaryKey().stream()
+                        .map(ordinal -> new Name(copied.get(ordinal).name(), 0))
+                        .toList();
+                if (like.primaryKey() && !key.isEmpty()) {
+                    setPrimaryKey(new TableElement.PrimaryKey(key, 0), name);
+                }
+            }
+        }
+    }
+
+    /// A column with no default.
+    private static ColumnDefinition plain(Column column, boolean notNull) {
+        return new ColumnDefinition(column.name(), column.type(), notNull, Constants.nullOf(column.type()));
+    }
+
+    static SqlType columnType(TypeName written) {
+        SqlType type = TypeNames.resolve(written);
+        if (!written.fields().isEmpty()) {
+            throw SqlError.unsupported("an interval column with fields").at(written.position());
+        }
+        return type;
     }
 
     /// The `columns`, with the first ones given the `names`.
@@ -108,12 +158,8 @@ final class TableBinder {
     /// Leaves the keys among its constraints to the caller.
     ColumnDefinition column(TableElement.Column written, QualifiedName table) {
         String name = written.name().text();
-        SqlType type = TypeNames.resolve(written.type());
-        if (!written.type().fields().isEmpty()) {
-            throw SqlError.unsupported("an interval column with fields")
-                    .at(written.type().position());
-        }
-        ColumnDefinition plain = new ColumnDefinition(name, type, false, Constants.nullOf(type));
+        SqlType type = columnType(written.type());
+        ColumnDefinition plain = plain(new Column(name, type), false);
         Boolean nullable = null;
         Expression defaultValue = null;
         for (TableElement.Constraint constraint : written.constraints()) {

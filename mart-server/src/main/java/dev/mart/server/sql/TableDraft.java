@@ -11,16 +11,22 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
+import dev.mart.common.type.SqlType;
+import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.expression.ConstantFolder;
 import dev.mart.server.sql.query.Steps;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /// A table's definition while ALTER TABLE works on it, with what its rows would be if they had to be rewritten.
 final class TableDraft {
+    private static final Set<TypeKind> TEXTS = EnumSet.of(TypeKind.VARCHAR, TypeKind.TEXT);
+
     private final TableDefinition before;
     private final List<ColumnDefinition> columns;
 
@@ -58,6 +64,15 @@ final class TableDraft {
                 sortBy,
                 foreignKeys,
                 storage);
+    }
+
+    TableDefinition before() {
+        return before;
+    }
+
+    /// The column's value, as computed from a row of the table as it was.
+    Expression value(int ordinal) {
+        return values.get(ordinal);
     }
 
     /// The rows to write anew, unless those that are stored will do.
@@ -119,6 +134,22 @@ final class TableDraft {
     void setDefault(int ordinal, Expression value) {
         ColumnDefinition column = columns.get(ordinal);
         columns.set(ordinal, new ColumnDefinition(column.name(), column.type(), column.notNull(), value));
+    }
+
+    /// The rows are rewritten with `value`, unless it is a `plainCast` to a type that holds the same values and more.
+    void setType(int ordinal, ColumnDefinition column, Expression value, boolean plainCast) {
+        SqlType old = columns.get(ordinal).type();
+        SqlType type = column.type();
+        boolean longerText = TEXTS.contains(old.kind())
+                && TEXTS.contains(type.kind())
+                && (type.precision() == SqlType.UNBOUNDED
+                        || (old.precision() != SqlType.UNBOUNDED && old.precision() <= type.precision()));
+        if (!plainCast || !(longerText || old.equals(type))) {
+            rewrites = true;
+            storage = storage.unfilled(ordinal);
+        }
+        columns.set(ordinal, column);
+        values.set(ordinal, value);
     }
 
     /// Writing the rows again is what checks them.

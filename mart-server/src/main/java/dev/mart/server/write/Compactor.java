@@ -11,7 +11,9 @@ import dev.mart.server.leader.Retention;
 import dev.mart.server.leader.Term;
 import dev.mart.server.leader.Waiting;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -27,6 +29,12 @@ public final class Compactor {
     private static final Duration MAX_WRITER_DELAY = Duration.ofSeconds(10);
     private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(2);
 
+    /// How long a table must go unchanged to count as being at rest.
+    private static final Duration REST = Duration.ofSeconds(3);
+
+    /// The parts that a table has had since `nanos`.
+    private record Seen(List<Part> parts, long nanos) {}
+
     private final Term term;
     private final TableLocks locks;
     private final Cancellation cancellation;
@@ -34,6 +42,9 @@ public final class Compactor {
 
     /// The tables whose locks it last waited for in vain.
     private final Set<UUID> blocked = ConcurrentHashMap.newKeySet();
+
+    /// The fact tables that have taken a stream of small commits since they were last at rest.
+    private final Map<UUID, Seen> busy = new HashMap<>();
 
     public Compactor(Term term, TableLocks locks, Cancellation cancellation) {
         this.term = term;
@@ -45,12 +56,14 @@ public final class Compactor {
     /// Compacts each table that needs it a little. One that fails does not hold up the others.
     public void compact() {
         List<Table> tables = term.state().catalog().tables();
-        blocked.retainAll(Lists.transform(tables, Table::id));
+        Set<UUID> ids = Set.copyOf(Lists.transform(tables, Table::id));
+        blocked.retainAll(ids);
+        busy.keySet().retainAll(ids);
         SqlError failure = null;
         for (Table table : tables) {
             try {
                 // Once for its rows and once for its bitmaps, which a stream of updates makes equally fast.
-                compact(table.id(), Merging::choose);
+                compact(table.id(), hasComeToRest(table) ? Merging::chooseAtRest : Merging::choose);
                 compact(table.id(), Merging::chooseBitmaps);
             } catch (SqlError e) {
                 failure = e.state() == SqlState.SERIALIZATION_FAILURE ? failure : e;
@@ -59,6 +72,26 @@ public final class Compactor {
         if (failure != null) {
             throw failure;
         }
+    }
+
+    /// A stream of small commits leaves a few parts of each size, and each has a segment in every fragment for queries
+    /// to open. They are merged once the stream has ended.
+    private boolean hasComeToRest(Table table) {
+        Seen seen = busy.get(table.id());
+        if (seen == null
+                ? !table.definition().dimension() && !Merging.chooseSmall(table).isEmpty()
+                : !seen.parts().equals(table.parts())) {
+            busy.put(table.id(), new Seen(table.parts(), System.nanoTime()));
+            return false;
+        }
+        if (seen == null || System.nanoTime() - seen.nanos() < REST.toNanos()) {
+            return false;
+        }
+        if (Merging.chooseAtRest(table).isEmpty()) {
+            busy.remove(table.id());
+            return false;
+        }
+        return true;
     }
 
     /// Holds a writer up while its table has many parts that compaction has yet to merge, and can. The writer must not

@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Enforces a primary key for a transaction that holds the table's lock. Each new key is checked against an index of
-/// all the table's keys, until a fact table outgrows that: [StoredKeys] then checks each statement's.
+/// all the table's keys, until a fact table outgrows that: [StoredKeys] then checks each statement's, unless
+/// they are above the [KeyCeiling].
 final class KeyCheck implements AutoCloseable {
     private static final int MAX_INDEXED_FACT_ROWS = 1 << 20;
 
@@ -21,6 +22,7 @@ final class KeyCheck implements AutoCloseable {
     private final KeyIndexes indexes;
     private final MemoryBudget memory;
     private final StoredKeys unchecked;
+    private final KeyCeiling ceiling;
     private @Nullable KeyCounts index;
 
     /// Whether the index may differ from the committed keys.
@@ -38,6 +40,7 @@ final class KeyCheck implements AutoCloseable {
         this.indexes = indexes;
         this.memory = memory.child();
         unchecked = new StoredKeys(term, cancellation);
+        ceiling = new KeyCeiling(current);
         index = indexes.take(table).orElse(null);
         long rows = current.rows();
         checkState(index == null || index.rows() == rows, "the index of %s is out of step with its rows", table.name());
@@ -57,8 +60,8 @@ final class KeyCheck implements AutoCloseable {
 
     /// Sees the key columns of rows that are about to be appended. Many threads may call it at once.
     synchronized void add(Batch keys) {
+        raiseCeiling(keys);
         if (index == null) {
-            unchecked.add(keys);
             return;
         }
         KeyCounts known = index;
@@ -73,9 +76,7 @@ final class KeyCheck implements AutoCloseable {
 
     /// As [#add], for a statement that may yet delete the rows that have these keys now.
     synchronized void addForLater(Batch keys) {
-        if (index == null) {
-            unchecked.add(keys);
-        }
+        raiseCeiling(keys);
         update(known -> known.add(keys));
     }
 
@@ -94,6 +95,12 @@ final class KeyCheck implements AutoCloseable {
 
     synchronized void committed() {
         uncommitted = false;
+    }
+
+    private void raiseCeiling(Batch keys) {
+        if (!ceiling.raise(keys) && index == null) {
+            unchecked.add(keys);
+        }
     }
 
     private synchronized void update(Consumer<KeyCounts> change) {

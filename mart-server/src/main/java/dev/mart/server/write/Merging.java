@@ -36,6 +36,9 @@ record Merging(Term term, MemoryBudget memory, Cancellation cancellation) {
     /// Keeps the commit that swaps the parts small.
     private static final int MAX_PARTS = 1000;
 
+    /// In a table at rest, a part is merged with the others of its run if they add at least one row in this many.
+    private static final int RESTING_ROWS_PER_ADDED = 8;
+
     /// A part of this many rows fills a segment in each fragment, and is left as it is.
     private static final long LARGE_PART_ROWS = (long) Segments.MAX_ROWS * Placement.DEFAULT_FRAGMENTS;
 
@@ -46,14 +49,22 @@ record Merging(Term term, MemoryBudget memory, Cancellation cancellation) {
 
     /// The first small parts that are worth merging, or none.
     static List<Part> chooseSmall(Table table) {
-        Map<UUID, Long> deleted = table.deletedRows();
-        ToLongFunction<Part> size = part -> part.rows() - deleted.getOrDefault(part.id(), 0L);
-        List<Part> rows = chooseRun(table.rowParts(), size);
+        List<Part> rows = chooseRun(table.rowParts(), liveRows(table), MIN_PARTS, 2);
         return rows.isEmpty() ? chooseBitmaps(table) : rows;
     }
 
     static List<Part> chooseBitmaps(Table table) {
-        return chooseRun(table.parts().stream().filter(Part::holdsBitmaps).toList(), Part::rows);
+        return chooseRun(table.parts().stream().filter(Part::holdsBitmaps).toList(), Part::rows, MIN_PARTS, 2);
+    }
+
+    /// The parts that are worth merging once no more are coming, or none.
+    static List<Part> chooseAtRest(Table table) {
+        return chooseRun(table.rowParts(), liveRows(table), 2, RESTING_ROWS_PER_ADDED);
+    }
+
+    private static ToLongFunction<Part> liveRows(Table table) {
+        Map<UUID, Long> deleted = table.deletedRows();
+        return part -> part.rows() - deleted.getOrDefault(part.id(), 0L);
     }
 
     /// As [#chooseSmall], or else a part that has lost many of its rows.
@@ -68,14 +79,14 @@ record Merging(Term term, MemoryBudget memory, Cancellation cancellation) {
                         .toList();
     }
 
-    /// The first run of neighbours in which no part has over half the rows, or none. Each merge so at least doubles
-    /// the size of the part that a row is in, which bounds how often the row is rewritten.
-    private static List<Part> chooseRun(List<Part> parts, ToLongFunction<Part> size) {
+    /// The first run of neighbours whose largest part lacks one in `rowsPerAdded` of its rows, or none. With 2, each
+    /// merge at least doubles the size of the part that a row is in, which bounds how often the row is rewritten.
+    private static List<Part> chooseRun(List<Part> parts, ToLongFunction<Part> size, int minParts, int rowsPerAdded) {
         List<Part> small = parts.stream()
                 .filter(part -> size.applyAsLong(part) < LARGE_PART_ROWS)
                 .toList();
         long[] sizes = small.stream().mapToLong(size).toArray();
-        for (int from = 0; from + MIN_PARTS <= small.size(); from++) {
+        for (int from = 0; from + minParts <= small.size(); from++) {
             long rows = 0;
             long largest = 0;
             int end = from;
@@ -84,9 +95,9 @@ record Merging(Term term, MemoryBudget memory, Cancellation cancellation) {
                     i++) {
                 rows += sizes[i];
                 largest = Math.max(largest, sizes[i]);
-                end = rows > 0 && 2 * largest <= rows ? i + 1 : end;
+                end = rows > 0 && rowsPerAdded * (rows - largest) >= rows ? i + 1 : end;
             }
-            if (end - from >= MIN_PARTS) {
+            if (end - from >= minParts) {
                 return small.subList(from, end);
             }
         }

@@ -17,6 +17,7 @@ import dev.mart.server.sql.Read;
 import dev.mart.server.sql.SessionContext;
 import dev.mart.server.sql.StatementLimits;
 import dev.mart.server.system.Directory;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,6 +43,7 @@ public final class Binding {
     private int columnLookUps;
     private final Set<SourceColumn> usedColumns = new HashSet<>();
     private int sessionReads;
+    private int clockReads;
     private int volatileCalls;
     private int signals;
     private int sharedPlans;
@@ -56,7 +58,7 @@ public final class Binding {
         zone = Suppliers.memoize(() -> TimeZones.ofSetting(session.setting("timezone")));
         directory = Suppliers.memoize(() -> new Directory(
                 catalog, searchPath().schemas(), searchPath().searched(), session.role(), session::server));
-        typing = new Typing(parameters, zone, () -> readSession().transactionStart(), this::readDirectory);
+        typing = new Typing(parameters, zone, this::transactionStart, this::readDirectory);
     }
 
     public Catalog catalog() {
@@ -87,6 +89,8 @@ public final class Binding {
                     places.add(new ViewSource.Place(
                             column.name(), block, usedColumns.contains(new SourceColumn(id, block))));
                 }
+            } else if (relation instanceof View view) {
+                view.columns().forEach(column -> places.add(new ViewSource.Place(column.name(), places.size(), true)));
             }
             return new ViewSource(relation.qualifiedName(), places);
         });
@@ -127,6 +131,16 @@ public final class Binding {
     public SessionContext readSession() {
         sessionReads++;
         return session;
+    }
+
+    Instant transactionStart() {
+        clockReads++;
+        return readSession().transactionStart();
+    }
+
+    /// Whether all the [#sessionReads] took values that last until the transaction ends.
+    public boolean holdsForTransaction() {
+        return sessionReads == clockReads;
     }
 
     Directory readDirectory() {

@@ -18,6 +18,8 @@ enum Clause {
     FRAME("window frames"),
     VALUES("VALUES"),
     UPDATE("UPDATE"),
+    RETURNING("RETURNING"),
+    TRANSFORM("transform expressions"),
     FROM_FUNCTION("functions in FROM"),
     LATERAL("FROM clause of their own query level"),
     DEFAULT("DEFAULT expressions");

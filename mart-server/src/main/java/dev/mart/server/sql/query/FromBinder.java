@@ -2,6 +2,7 @@ package dev.mart.server.sql.query;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.View;
@@ -110,7 +111,11 @@ final class FromBinder {
                 seen.map(source -> TableSource.asSeen(name.last(), table.definition(), source))
                         .orElseGet(() -> TableSource.current(name.last(), table.definition()));
             case View view -> {
-                PlanNode plan = environment.binding().within(view, () -> view(view));
+                PlanNode all = environment.binding().within(view, () -> view(view));
+                // CREATE OR REPLACE may have added columns, which the views from before that must not see.
+                PlanNode plan = seen.map(
+                                source -> Steps.rename(all, Lists.transform(source.columns(), ViewSource.Place::name)))
+                        .orElse(all);
                 yield Source.of(
                         plan,
                         Namespace.of(new Namespace.Range(

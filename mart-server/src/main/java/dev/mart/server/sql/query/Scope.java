@@ -6,6 +6,8 @@ import dev.mart.common.plan.Expression;
 import dev.mart.common.plan.Expressions;
 import dev.mart.engine.function.Functions;
 import dev.mart.server.sql.syntax.DottedName;
+import dev.mart.server.sql.syntax.Name;
+import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.Term;
 import dev.mart.server.sql.syntax.WindowSpec;
 import java.util.List;
@@ -107,6 +109,17 @@ record Scope(
                 .getFirst()
                 .operand()
                 .expression();
+    }
+
+    /// The columns that an item of a select list gives.
+    List<Output> outputs(Query.Item item) {
+        if (item.term() instanceof Term.Star star) {
+            return expand(star);
+        }
+        Operand operand = bind(item.term());
+        Name alias = item.alias();
+        return List.of(
+                new Output(alias == null ? OutputNames.of(item.term(), operand.expression()) : alias.text(), operand));
     }
 
     /// The columns that `*` or `table.*` stands for.

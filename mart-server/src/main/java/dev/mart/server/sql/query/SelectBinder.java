@@ -10,7 +10,6 @@ import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.WindowCall;
-import dev.mart.server.sql.syntax.Name;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.Term;
 import java.util.ArrayList;
@@ -79,18 +78,13 @@ final class SelectBinder {
     private List<Output> outputs() {
         List<Output> outputs = new ArrayList<>();
         for (Query.Item item : select.items()) {
-            if (item.term() instanceof Term.Star star) {
-                if (star.qualifier().isEmpty() && select.from().isEmpty()) {
-                    throw SqlError.of(SqlState.SYNTAX_ERROR, "SELECT * with no tables specified is not valid")
-                            .at(star.position());
-                }
-                outputs.addAll(scope.expand(star));
-            } else {
-                Operand operand = scope.bind(item.term());
-                Name alias = item.alias();
-                outputs.add(new Output(
-                        alias == null ? OutputNames.of(item.term(), operand.expression()) : alias.text(), operand));
+            if (item.term() instanceof Term.Star star
+                    && star.qualifier().isEmpty()
+                    && select.from().isEmpty()) {
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "SELECT * with no tables specified is not valid")
+                        .at(star.position());
             }
+            outputs.addAll(scope.outputs(item));
         }
         return outputs;
     }

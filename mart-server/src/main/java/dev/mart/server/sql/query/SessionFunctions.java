@@ -59,7 +59,7 @@ final class SessionFunctions {
     }
 
     private Expression now() {
-        return Constants.instant(binding.readSession().transactionStart());
+        return Constants.instant(binding.transactionStart());
     }
 
     private Expression now(String type, List<Operand> precision) {

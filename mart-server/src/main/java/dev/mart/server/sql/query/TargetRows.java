@@ -14,6 +14,7 @@ import dev.mart.common.plan.WindowCall;
 import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.syntax.From;
 import dev.mart.server.sql.syntax.Name;
+import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.Term;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,20 @@ public final class TargetRows {
 
     public Operand value(Term term) {
         return environment.scope(rows.names(), Clause.UPDATE).bind(term);
+    }
+
+    /// Binds the items over these rows, of which the table's columns must be the first.
+    public Returning returning(List<Query.Item> items) {
+        Scope scope = environment.scope(rows.names(), Clause.RETURNING);
+        SelectList list = new SelectList(
+                scope,
+                items.stream().flatMap(item -> scope.outputs(item).stream()).toList());
+        return new Returning(list.columns(), list.outputNames());
+    }
+
+    /// Binds USING of ALTER COLUMN TYPE.
+    public Operand transform(Term term) {
+        return environment.scope(rows.names(), Clause.TRANSFORM).bind(term);
     }
 
     /// No term at all is true.

@@ -50,6 +50,13 @@ public final class Typing {
         return convert(operand, column.type());
     }
 
+    /// As [#assign], but empty if the operand cannot become `type`.
+    public Optional<Expression> tryAssign(Operand operand, SqlType type) {
+        return allows(operand, type, Coercions.Context.ASSIGNMENT)
+                ? Optional.of(convert(operand, type))
+                : Optional.empty();
+    }
+
     /// For a place that takes any type: what is untyped is text.
     Expression any(Operand operand) {
         if (operand.untyped() && operand.expression() instanceof Expression.Parameter parameter) {

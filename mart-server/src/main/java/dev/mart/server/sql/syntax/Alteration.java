@@ -21,5 +21,7 @@ public sealed interface Alteration {
 
     record SetNotNull(Name column, boolean notNull) implements Alteration {}
 
+    record SetType(Name column, TypeName type, @Nullable Term using) implements Alteration {}
+
     record SetLayout(boolean dimension, List<Name> fragmentBy) implements Alteration {}
 }

@@ -25,14 +25,19 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     /// Null `rows` stand for DEFAULT VALUES.
     record Insert(
-            DottedName table, List<Name> columns, @Nullable Query rows) implements RowChange {}
+            DottedName table,
+            @Nullable Name alias,
+            List<Name> columns,
+            @Nullable Query rows) implements RowChange {}
 
     /// A statement that WITH may come before.
     sealed interface RowChange extends SqlStatement {}
 
     record With(Query.With tables, RowChange change) implements SqlStatement {}
 
-    record Upsert(Insert insert, @Nullable Name alias, RowClauses.OnConflict conflict) implements RowChange {}
+    record Returning(RowChange change, List<Query.Item> items) implements RowChange {}
+
+    record Upsert(Insert insert, RowClauses.OnConflict conflict) implements RowChange {}
 
     record Delete(
             RowClauses.Target target,
@@ -74,7 +79,8 @@ public sealed interface SqlStatement extends ParsedStatement {
             DottedName name, boolean ifNotExists, List<Name> columns, TableLayout layout, Query query, boolean withData)
             implements SqlStatement {}
 
-    record TableLayout(boolean dimension, List<Name> fragmentBy, List<SortItem> sortBy) {}
+    record TableLayout(
+            boolean dimension, List<Name> fragmentBy, List<SortItem> sortBy, Command.@Nullable OnCommit onCommit) {}
 
     /// `sql` is the text of `query`.
     record CreateView(DottedName name, List<Name> columns, Query query, String sql, boolean replace)

@@ -21,6 +21,9 @@ public sealed interface TableElement {
         }
     }
 
+    /// The columns of `source`, perhaps with their `defaults` and its `primaryKey`.
+    record Like(DottedName source, boolean defaults, boolean primaryKey) implements TableElement {}
+
     /// What may follow a column's type.
     sealed interface Constraint {}
 
