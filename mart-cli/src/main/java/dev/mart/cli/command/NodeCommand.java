@@ -78,8 +78,12 @@ public final class NodeCommand {
         Optional<Node> now = Optional.of(worker);
         while (true) {
             String progress = now.filter(node -> !node.state().equals("waiting"))
-                    .map(node -> "is %s, with %d fragments of a target of %d"
-                            .formatted(node.state(), node.fragments(), node.targetFragments()))
+                    .map(node -> "is %s, with %d fragments of a target of %d%s"
+                            .formatted(
+                                    node.state(),
+                                    node.fragments(),
+                                    node.targetFragments(),
+                                    node.problem().isEmpty() ? "" : ", but " + node.problem()))
                     .orElse("is not in the cluster, and can be stopped");
             if (!progress.equals(shown)) {
                 out().printf("Worker %s %s.%n", worker.address(), progress);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.HostAndPort;
+import dev.mart.cli.local.LocalCluster;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.message.Leadership;
@@ -74,6 +75,40 @@ class MembershipTest {
                 .containsExactly(0L, 0L, share + 1L);
         cluster.restart();
         cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
+    }
+
+    @Test
+    void aFullDiskRefusesWritesAndItsShareAndSaysSo() throws Exception {
+        Star.load(cluster.withReplicas(2));
+        LocalCluster nodes = cluster.nodes();
+        Membership membership = Star.database(cluster).membership();
+        try (WorkerNode joiner = start(withFullDisk(2))) {
+            String id = membership.add(addressOf(joiner)).id().toString();
+            Star.soon()
+                    .until(() -> String.valueOf(membership.find(id).problem()).contains("is full"));
+            assertThat(membership.find(id).fragments()).isZero();
+            membership.drain(id);
+            awaitState(id, NodeInfo.State.WAITING, () -> {});
+        }
+
+        nodes.stopWorker(0);
+        try (WorkerNode full = start(withFullDisk(0))) {
+            Star.soon()
+                    .until(() -> membership.nodes().stream()
+                            .anyMatch(node -> node.live()
+                                    && node.address().equals(addressOf(full).toString())));
+            cluster.assertFails("53100", "INSERT INTO sale VALUES (1, 1)");
+            cluster.assertFails("53100", "INSERT INTO shop VALUES (2, 'Pune')");
+            cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
+            cluster.execute("DROP TABLE sale");
+        }
+        nodes.startWorker(0);
+    }
+
+    private WorkerOptions withFullDisk(int worker) {
+        WorkerOptions usual = cluster.nodes().nodeOptions(cluster.nodes().workerFolder(worker));
+        return new WorkerOptions(
+                usual.data(), usual.listen(), usual.secret(), usual.memory(), usual.silenceLimit(), Long.MAX_VALUE);
     }
 
     @Test

@@ -142,6 +142,7 @@ public final class Membership {
                                 .orElse(null),
                         term.presence()
                                 .failure(worker.id())
+                                .or(() -> mover.obstacle(worker.id()))
                                 .map(SqlError::getMessage)
                                 .orElse(null)))
                 .toList();

@@ -9,10 +9,12 @@ import dev.mart.server.catalog.Member;
 import dev.mart.server.leader.Retention;
 import dev.mart.server.leader.Term;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -28,6 +30,7 @@ public final class Mover {
 
     private final Term term;
     private final Duration grace;
+    private volatile Map<UUID, SqlError> obstacles = Map.of();
 
     /// `grace` is how long a worker may be away before its fragments go to others.
     public Mover(Term term, Duration grace) {
@@ -43,15 +46,21 @@ public final class Mover {
         return Balancer.balance(state.placement(), reliable, state.identity().replicas());
     }
 
+    /// Why a worker could not take its copies in the last round.
+    Optional<SqlError> obstacle(UUID worker) {
+        return Optional.ofNullable(obstacles.get(worker));
+    }
+
     /// Makes the moves that can be made now. If some fail, it makes the others and then throws.
     public void move() {
         ClusterState state = term.state();
         Placement target = target(state);
         SqlError failure = null;
+        Map<UUID, SqlError> met = new HashMap<>();
         Set<UUID> lackingDimensions = new HashSet<>(state.roster().storingWorkers());
         for (Peer joiner : term.liveMembers(member -> member.state() == Member.State.JOINING)) {
             try (Retention.Pin pin = term.retention().pin()) {
-                term.copy(Inventory.ofDimensions(pin.state().catalog()), joiner, term.sources());
+                copy(Inventory.ofDimensions(pin.state().catalog()), joiner, met);
                 lackingDimensions.remove(joiner.id());
             } catch (SqlError e) {
                 failure = e;
@@ -62,11 +71,12 @@ public final class Mover {
                 return; // The target is out of date.
             }
             try {
-                move(fragment, state.placement().owners(fragment), target.owners(fragment));
+                move(fragment, state.placement().owners(fragment), target.owners(fragment), met);
             } catch (SqlError e) {
                 failure = e;
             }
         }
+        obstacles = met;
         state.roster().members().stream()
                 .filter(member -> !lackingDimensions.contains(member.id()))
                 .forEach(member -> finish(member, target));
@@ -75,7 +85,7 @@ public final class Mover {
         }
     }
 
-    private void move(int fragment, List<UUID> from, List<UUID> to) {
+    private void move(int fragment, List<UUID> from, List<UUID> to, Map<UUID, SqlError> met) {
         Map<UUID, Peer> live = term.presence().live();
         boolean possible = to.stream().anyMatch(live::containsKey)
                 && to.stream().allMatch(owner -> from.contains(owner) || live.containsKey(owner));
@@ -84,16 +94,22 @@ public final class Mover {
         }
         try (Retention.Pin pin = term.retention().pin()) {
             List<SegmentId> segments = Inventory.ofFragment(pin.state().catalog(), fragment);
-            to.stream()
-                    .map(live::get)
-                    .filter(Objects::nonNull)
-                    .forEach(owner -> term.copy(segments, owner, term.sources()));
+            to.stream().map(live::get).filter(Objects::nonNull).forEach(owner -> copy(segments, owner, met));
         }
         term.store()
                 .commit(state -> state.placement().owners(fragment).equals(from)
                                 && state.roster().storingWorkers().containsAll(to)
                         ? state.with(state.roster().withOwners(fragment, to))
                         : state);
+    }
+
+    private void copy(List<SegmentId> segments, Peer worker, Map<UUID, SqlError> met) {
+        try {
+            term.copy(segments, worker, term.sources());
+        } catch (SqlError e) {
+            met.put(worker.id(), e);
+            throw e;
+        }
     }
 
     /// Ends a worker's joining or draining, if it is complete.

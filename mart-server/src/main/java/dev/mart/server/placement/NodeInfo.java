@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// @param fragments how many fragments it owns
 /// @param targetFragments how many it will own once the cluster is balanced; the two show how far a move has come
 /// @param status its counters, if it is live
-/// @param problem why it cannot be used, if it is running but not live
+/// @param problem why it is not live although it runs, or cannot take the copies that are to move to it
 public record NodeInfo(
         UUID id,
         String address,

@@ -421,7 +421,7 @@ components:
         live: { type: boolean, description: Whether it answers the leader }
         fragments: { type: integer, description: How many it owns }
         targetFragments: { type: integer, description: How many it will own once the cluster is balanced }
-        problem: { type: string, description: "Why it cannot be used, if it runs but is not live" }
+        problem: { type: string, description: "Why it is not live although it runs, or cannot take its copies" }
         status:
           type: object
           description: Present if it is live. Counters are since it started.
