@@ -40,6 +40,11 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- These two write the Parquet and xlsx files that tests load. -->
     <dependency>
       <groupId>org.duckdb</groupId>

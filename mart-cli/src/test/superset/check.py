@@ -73,7 +73,8 @@ def superset(folder):
     folder.mkdir()
     config = folder / "superset_config.py"
     config.write_text(f"SECRET_KEY = '{secrets.token_hex(32)}'\nWTF_CSRF_ENABLED = False\nLOG_LEVEL = 'ERROR'\n")
-    options = dict(env=dict(os.environ, SUPERSET_HOME=str(folder), SUPERSET_CONFIG_PATH=str(config)))
+    settings = {"FLASK_APP": "superset", "SUPERSET_HOME": str(folder), "SUPERSET_CONFIG_PATH": str(config)}
+    options = {"env": os.environ | settings}
     admin = f"--username admin --password {PASSWORD} --firstname A --lastname B --email admin@example.org"
     for step in ("db upgrade", "fab create-admin " + admin, "init"):
         done = subprocess.run([SUPERSET, *step.split()], capture_output=True, text=True, **options)

@@ -9,11 +9,14 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.postgresql.PGResultSetMetaData;
 
 /// What psql and the JDBC driver learn from the system tables.
 class CatalogTest extends SameSchema {
@@ -110,6 +113,42 @@ class CatalogTest extends SameSchema {
     }
 
     @Test
+    void resultColumnsNameTheirTableAsInPostgres() throws SQLException {
+        try (Connection mart = CLUSTER.connect();
+                Connection postgres = postgres().connect()) {
+            for (String sql : List.of(
+                    "SELECT * FROM sale",
+                    "SELECT s.city AS town, sale.amount, sale.id + 1 FROM sale LEFT JOIN shop s ON s.id = shop",
+                    "SELECT * FROM sale JOIN cities ON true JOIN other.\"All Types\" t (x, y) ON x = id LIMIT 1",
+                    "SELECT city, count(*), (SELECT max(day) FROM sale) FROM shop GROUP BY 1 ORDER BY 2",
+                    "SELECT id FROM shop UNION SELECT shop FROM sale")) {
+                assertThat(origins(mart, sql)).as(sql).isEqualTo(origins(postgres, sql));
+            }
+            assertThat(origins(mart, "SELECT city AS town FROM shop")).containsExactly("public.shop.city 0");
+        }
+    }
+
+    /// Every table that Mart has of PostgreSQL's has all of its columns, since tools read them by name.
+    @Test
+    void systemTablesHavePostgressColumns() throws SQLException {
+        String sql = """
+            SELECT attrelid::regclass::text, string_agg(attname, ' ' ORDER BY attname)
+            FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+            WHERE attnum > 0 AND relnamespace::regnamespace::text IN ('pg_catalog', 'information_schema') GROUP BY 1
+            """;
+        try (Connection postgres = postgres().connect()) {
+            CLUSTER.assertQuery(sql)
+                    .hasSizeGreaterThan(50)
+                    .isSubsetOf(QueryResult.of(postgres, sql).lines());
+        }
+    }
+
+    @Test
+    void statementsLikeThoseOfOtherToolsGetPostgressAnswers() throws IOException {
+        assertSameOutput(psql(), "-XA", "-v", "ON_ERROR_STOP=1", "-f", "src/test/resources/clients/other_tools.sql");
+    }
+
+    @Test
     void informationSchemaIsPostgress() throws SQLException {
         try (Connection mart = CLUSTER.connect();
                 Connection postgres = postgres().connect()) {
@@ -170,6 +209,23 @@ class CatalogTest extends SameSchema {
 
     private static List<String> lines(Connection connection, Question question) throws SQLException {
         return QueryResult.read(question.ask(connection.getMetaData())).lines();
+    }
+
+    private static List<String> origins(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            ResultSetMetaData result = statement.executeQuery(sql).getMetaData();
+            PGResultSetMetaData base = result.unwrap(PGResultSetMetaData.class);
+            List<String> origins = new ArrayList<>();
+            for (int i = 1; i <= result.getColumnCount(); i++) {
+                origins.add("%s.%s.%s %d"
+                        .formatted(
+                                base.getBaseSchemaName(i),
+                                result.getTableName(i),
+                                base.getBaseColumnName(i),
+                                result.isNullable(i)));
+            }
+            return origins;
+        }
     }
 
     private static String psql() {

@@ -201,6 +201,17 @@ class ConnectionTest {
     }
 
     @Test
+    void aHeldCursorCountsAsAnIdleTransaction() throws IOException {
+        try (RawClient client = RawClient.signedIn(server)) {
+            client.ask(query("DECLARE c CURSOR WITH HOLD FOR SELECT generate_series(1, 900000000000); FETCH c"));
+            client.ask(query("SET idle_in_transaction_session_timeout = '10ms'"));
+            assertThat(client.readUntilReady())
+                    .containsExactly("E FATAL 25P03 terminating connection due to idle-in-transaction timeout", CLOSED);
+        }
+        CLUSTER.assertNothingLeaked();
+    }
+
+    @Test
     void aSessionThatIdlesOutsideATransactionIsEndedIfAskedFor() throws IOException {
         try (RawClient client = RawClient.signedIn(server)) {
             client.ask(query("SET idle_session_timeout = '10ms'"));

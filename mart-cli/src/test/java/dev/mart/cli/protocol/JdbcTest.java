@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.mart.cli.client.QueryResult;
 import dev.mart.cli.testing.TestCluster;
 import java.math.BigDecimal;
@@ -141,6 +143,38 @@ class JdbcTest {
         CLUSTER.execute("SET statement_timeout = '100ms'");
         assertThat(CLUSTER.assertFails("57014", SLOW).getMessage()).contains("due to statement timeout");
         assertThat(CLUSTER.connection().isValid(10)).isTrue();
+    }
+
+    @Test
+    void hikariResetsAConnectionAndReplacesOneThatWasTerminated() throws SQLException {
+        CLUSTER.execute("CREATE SCHEMA shop; CREATE TABLE shop.t (n integer)");
+        HikariConfig config = new HikariConfig();
+        config.setJdbcUrl("jdbc:postgresql://127.0.0.1:" + CLUSTER.endpoint().port() + "/mart");
+        config.setUsername("admin");
+        config.setPassword(TestCluster.PASSWORD);
+        config.setSchema("shop");
+        config.setMaximumPoolSize(1);
+        try (HikariDataSource pool = new HikariDataSource(config)) {
+            int backend;
+            try (Connection connection = pool.getConnection()) {
+                backend = connection.unwrap(PGConnection.class).getBackendPID();
+                connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+                connection.setAutoCommit(false);
+                connection.createStatement().execute("INSERT INTO t VALUES (1)");
+            }
+            String state = "SELECT count(*), pg_backend_pid() = " + backend + " FROM t";
+            try (Connection connection = pool.getConnection()) {
+                assertThat(QueryResult.of(connection, state).lines()).containsExactly("0|t");
+                assertThat(connection.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+
+                CLUSTER.assertQuery("SELECT pg_terminate_backend(" + backend + ")")
+                        .containsExactly("t");
+                assertThatThrownBy(() -> QueryResult.of(connection, state)).isInstanceOf(SQLException.class);
+            }
+            try (Connection connection = pool.getConnection()) {
+                assertThat(QueryResult.of(connection, state).lines()).containsExactly("0|f");
+            }
+        }
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.mart.server.cluster.DatabaseOptions;
 import dev.mart.server.cluster.WorkerNode;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -237,6 +238,29 @@ class RestApiTest {
         call(400, "POST", "/backup", Map.of("folder", "relative"));
         call(413, "POST", "/sql", Map.of("sql", " ".repeat(2 << 20)));
         assertThat(send(asAdmin("POST", "/api/v1/sql", "{\"sql\": ")).body()).contains("the body is not JSON");
+    }
+
+    @Test
+    void aMalformedOrOversizedRequestEndsOnlyItsConnection() throws Exception {
+        Map<String, Integer> statuses = Map.of(
+                "no request\r\n\r\n",
+                400,
+                "POST /api/v1/sql HTTP/1.1\r\nHost: a\r\nContent-Length: -1\r\n\r\n",
+                400,
+                "GET /" + "x".repeat(5_000) + " HTTP/1.1\r\n\r\n",
+                414,
+                "GET /health HTTP/1.1\r\nHost: " + "x".repeat(9_000) + "\r\n\r\n",
+                431);
+        for (Map.Entry<String, Integer> status : statuses.entrySet()) {
+            try (Socket socket = new Socket(
+                    InetAddress.getLoopbackAddress(), CLUSTER.nodes().naming().httpPort())) {
+                socket.setSoTimeout(30_000);
+                socket.getOutputStream().write(status.getKey().getBytes(UTF_8));
+                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                        .containsPattern("^HTTP/1.. " + status.getValue());
+            }
+        }
+        call(200, "GET", "/nodes", null);
     }
 
     @Test

@@ -86,6 +86,10 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
+    public synchronized boolean hasWrittenRows() {
+        return !writes.isEmpty();
+    }
+
     /// Readies a query that reads the snapshot and all that this transaction has written so far, but nothing that it
     /// writes later. The snapshot must stay open while it runs.
     public synchronized Execution prepare(Snapshot snapshot, Query query) {

@@ -10,9 +10,9 @@ import dev.mart.server.session.Results;
 import dev.mart.server.session.Session;
 import dev.mart.server.session.Sessions;
 import dev.mart.server.session.Severity;
-import dev.mart.server.session.TransactionStatus;
 import dev.mart.server.settings.Setting;
 import dev.mart.server.settings.Settings;
+import dev.mart.server.system.ColumnOrigin;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ final class Conversation {
         Stopwatch idle = Stopwatch.createStarted();
         return inbox.take(() -> {
             if (idle.elapsed().compareTo(timeout) > 0) {
-                throw session.status() == TransactionStatus.IDLE
+                throw session.holdsNothing()
                         ? SqlError.of(
                                 SqlState.IDLE_SESSION_TIMEOUT, "terminating connection due to idle-session timeout")
                         : SqlError.of(
@@ -113,7 +113,12 @@ final class Conversation {
         int count = session.run(sql, new Results() {
             @Override
             public Sink rows(List<Column> columns) {
-                RowWriter.describe(outbox, columns, Formats.TEXT);
+                return rows(columns, List.of());
+            }
+
+            @Override
+            public Sink rows(List<Column> columns, List<ColumnOrigin> origins) {
+                RowWriter.describe(outbox, columns, origins, Formats.TEXT);
                 return new RowWriter(outbox, columns, Formats.TEXT, session);
             }
 

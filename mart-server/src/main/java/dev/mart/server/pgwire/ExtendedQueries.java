@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
-import dev.mart.common.type.Column;
 import dev.mart.common.type.PgType;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
@@ -17,7 +16,6 @@ import dev.mart.server.session.Prepared;
 import dev.mart.server.session.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Answers Parse, Bind, Describe, Execute and Close.
@@ -69,7 +67,7 @@ final class ExtendedQueries {
     void describe(Request.Describe request) {
         if (request.isPortal()) {
             Statements.BoundPortal bound = portal(request.name());
-            describeResult(bound.portal().columns(), bound.formats());
+            describeResult(bound.portal().prepared(), bound.formats());
             return;
         }
         Statements.Statement statement = statements.statement(request.name());
@@ -77,7 +75,7 @@ final class ExtendedQueries {
         out.writeShort(statement.parameterTypes().size());
         statement.parameterTypes().forEach(out::writeInt);
         outbox.end();
-        describeResult(statement.prepared().columns(), Formats.TEXT);
+        describeResult(statement.prepared(), Formats.TEXT);
     }
 
     void execute(Request.Execute request) {
@@ -107,8 +105,11 @@ final class ExtendedQueries {
                 .orElseGet(() -> statements.portal(name));
     }
 
-    private void describeResult(Optional<List<Column>> columns, Formats formats) {
-        columns.ifPresentOrElse(present -> RowWriter.describe(outbox, present, formats), () -> outbox.send('n'));
+    private void describeResult(Prepared prepared, Formats formats) {
+        prepared.columns()
+                .ifPresentOrElse(
+                        columns -> RowWriter.describe(outbox, columns, prepared.origins(), formats),
+                        () -> outbox.send('n'));
     }
 
     private static void checkCounts(Request.Bind request, Prepared prepared) {

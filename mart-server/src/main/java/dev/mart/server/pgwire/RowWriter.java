@@ -10,6 +10,7 @@ import dev.mart.engine.value.TextOutput;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.server.session.Session;
+import dev.mart.server.system.ColumnOrigin;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,16 +32,16 @@ final class RowWriter implements Sink {
     }
 
     /// Writes a RowDescription.
-    static void describe(Outbox outbox, List<Column> columns, Formats formats) {
+    static void describe(Outbox outbox, List<Column> columns, List<ColumnOrigin> origins, Formats formats) {
         ByteOutput out = outbox.begin('T');
         out.writeShort(columns.size());
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
             PgType type = PgType.of(column.type().kind());
             outbox.writeString(column.name());
-            // No table or column number: drivers would look them up in pg_catalog.
-            out.writeInt(0);
-            out.writeShort(0);
+            ColumnOrigin origin = origins.isEmpty() ? ColumnOrigin.NONE : origins.get(i);
+            out.writeInt(origin.relationOid());
+            out.writeShort(origin.number());
             out.writeInt(type.oid());
             out.writeShort(type.size());
             out.writeInt(PgType.modifier(column.type()));

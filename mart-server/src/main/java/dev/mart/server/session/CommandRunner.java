@@ -157,10 +157,12 @@ final class CommandRunner {
             case Command.Deallocate deallocate ->
                 done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
             case Command.Import statement -> new Outcome.Done(imports.run(statement, run));
-            case Command.Analyze _ -> new Outcome.Done("ANALYZE");
+            case Command.Nothing(String tag) -> new Outcome.Done(tag);
+            case Command.DiscardTemporary _ -> done("DISCARD TEMP", block::dropTemporaryTables);
             case Command.DiscardAll _ ->
                 done("DISCARD ALL", () -> {
                     session.discardAll();
+                    cursors.close(null);
                     block.dropTemporaryTables();
                 });
         };

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/// The cursors that a session has declared in SQL. Each is a portal, so it ends with its transaction.
+/// The cursors that a session has declared in SQL. Each is a portal, and ends with its transaction unless it is held.
 final class NamedCursors {
     private static final int MAX_CURSORS = 1_000;
 
@@ -28,7 +28,7 @@ final class NamedCursors {
     }
 
     void declare(Command.Declare declare, List<Value> parameters) {
-        if (!block.isOpenEnded()) {
+        if (!block.isOpenEnded() && !declare.hold()) {
             throw SqlError.of(
                     SqlState.NO_ACTIVE_SQL_TRANSACTION, "DECLARE CURSOR can only be used in transaction blocks");
         }
@@ -41,7 +41,15 @@ final class NamedCursors {
         }
         Prepared query = new Prepared(
                 declare.sql(), declare.query(), new ArrayList<@Nullable SqlType>(declare.parameterTypes()));
-        portals.put(declare.name(), starter.apply(query, parameters));
+        Portal portal = starter.apply(query, parameters);
+        portals.put(declare.name(), portal);
+        if (declare.hold()) {
+            block.hold(portal);
+        }
+    }
+
+    boolean isAnyOpen() {
+        return !portals.values().stream().allMatch(Portal::isClosed);
     }
 
     Optional<Portal> find(String name) {

@@ -77,7 +77,8 @@ final class Permissions {
         switch (command) {
             case Command.Query _,
                     Command.CopyTo _,
-                    Command.Analyze _,
+                    Command.Nothing _,
+                    Command.DiscardTemporary _,
                     Command.Begin _,
                     Command.Savepoint _,
                     Command.Release _,

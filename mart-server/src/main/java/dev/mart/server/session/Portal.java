@@ -57,7 +57,7 @@ public final class Portal implements AutoCloseable {
         return prepared.columns();
     }
 
-    Prepared prepared() {
+    public Prepared prepared() {
         return prepared;
     }
 

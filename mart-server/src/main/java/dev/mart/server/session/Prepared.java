@@ -12,6 +12,7 @@ import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.BoundStatement;
 import dev.mart.server.sql.Command;
 import dev.mart.server.sql.ParsedStatement;
+import dev.mart.server.system.ColumnOrigin;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -62,6 +63,11 @@ public final class Prepared {
     /// Empty if the statement returns no rows.
     public Optional<List<Column>> columns() {
         return latest == null ? Optional.empty() : latest.columns();
+    }
+
+    /// Has an entry for each of the [#columns], or none at all.
+    public List<ColumnOrigin> origins() {
+        return latest == null ? List.of() : latest.statement().origins();
     }
 
     /// The text that the statement came in, with any others of its script.

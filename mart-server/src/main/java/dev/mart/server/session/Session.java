@@ -66,7 +66,12 @@ public final class Session implements AutoCloseable {
             String tag;
             try (Portal portal = bind(new Prepared(sql, statements.get(i), List.of()), List.of())) {
                 block.setInScript(statements.size() > 1);
-                tag = execute(portal, Portal.ALL_ROWS, results::rows).orElseThrow();
+                tag = execute(
+                                portal,
+                                Portal.ALL_ROWS,
+                                columns ->
+                                        results.rows(columns, portal.prepared().origins()))
+                        .orElseThrow();
             }
             if (i == statements.size() - 1) {
                 sync();
@@ -152,12 +157,14 @@ public final class Session implements AutoCloseable {
         return settings.get(Settings.TIME_ZONE);
     }
 
+    /// Whether it has neither a transaction nor a cursor that has outlived one.
+    public boolean holdsNothing() {
+        return status() == TransactionStatus.IDLE && !cursors.isAnyOpen();
+    }
+
     /// How long the client may now stay silent; zero for ever.
     public Duration idleTimeout() {
-        return settings.get(
-                status() == TransactionStatus.IDLE
-                        ? Settings.IDLE_SESSION_TIMEOUT
-                        : Settings.IDLE_IN_TRANSACTION_TIMEOUT);
+        return settings.get(holdsNothing() ? Settings.IDLE_SESSION_TIMEOUT : Settings.IDLE_IN_TRANSACTION_TIMEOUT);
     }
 
     /// How long the client may leave its result unread; zero for ever.
@@ -197,6 +204,7 @@ public final class Session implements AutoCloseable {
     @Override
     public void close() {
         try {
+            cursors.close(null);
             block.close();
         } finally {
             sessions.closed(this);

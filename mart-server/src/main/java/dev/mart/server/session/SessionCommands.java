@@ -86,7 +86,9 @@ final class SessionCommands {
 
     private void assign(Setting<?> setting, List<String> values, boolean local) {
         boolean wasReadOnly = settings.get(Settings.READ_ONLY);
-        settings.set(setting, values, local);
+        // The user cannot change, so going back to the one who signed in only undoes SET ROLE.
+        boolean backToUser = setting.equals(Settings.SESSION_AUTHORIZATION) && values.isEmpty();
+        settings.set(backToUser ? Settings.ROLE : setting, values, local);
         if (wasReadOnly && !settings.get(Settings.READ_ONLY) && block.hasQueried()) {
             throw SqlError.of(
                     SqlState.ACTIVE_SQL_TRANSACTION, "transaction read-write mode must be set before any query");

@@ -30,6 +30,7 @@ final class TransactionBlock {
     private final String temporarySchema;
     private final Set<Portal> portals = new HashSet<>();
     private final CommitActions commitActions = new CommitActions();
+    private final Set<Portal> held = new HashSet<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private volatile TransactionStatus status = TransactionStatus.IDLE;
     private @Nullable Transaction transaction;
@@ -102,6 +103,18 @@ final class TransactionBlock {
 
     void closed(Portal portal) {
         portals.remove(portal);
+        held.remove(portal);
+    }
+
+    /// Lets a portal that has just taken its snapshot outlive the commit. Nothing would keep the segments of rows that
+    /// were not committed in that snapshot, so after a write it cannot.
+    void hold(Portal portal) {
+        if (transaction().hasWrittenRows()) {
+            notices.warn(SqlError.of(
+                    SqlState.WARNING, "the cursor will end with its transaction, because that has written rows"));
+        } else {
+            held.add(portal);
+        }
     }
 
     void begin() {
@@ -221,12 +234,17 @@ final class TransactionBlock {
         hasQueried = false;
         boolean committed = false;
         try (ending) {
-            List.copyOf(portals).forEach(Portal::close);
+            Sets.difference(portals, held).immutableCopy().forEach(Portal::close);
             if (commit && ending != null) {
                 commitActions.commit(ending);
             }
             committed = commit;
         } finally {
+            if (!committed) {
+                List.copyOf(held).forEach(Portal::close);
+            }
+            held.clear();
+            portals.clear();
             settings.endTransaction(committed);
         }
     }

@@ -7,10 +7,12 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.plan.Project;
 import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.query.Binding;
+import dev.mart.server.sql.query.BoundQuery;
 import dev.mart.server.sql.query.ParameterTypes;
 import dev.mart.server.sql.query.QueryBinder;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.SqlStatement;
+import dev.mart.server.system.ColumnOrigin;
 import dev.mart.server.system.Signal;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// Gives a statement its meaning.
 public final class Binder {
     private final Binding binding;
+    private List<ColumnOrigin> origins = List.of();
 
     private Binder(Binding binding) {
         this.binding = binding;
@@ -32,7 +35,8 @@ public final class Binder {
             SessionContext session) {
         ParameterTypes parameters = new ParameterTypes(declaredParameters);
         Binding binding = new Binding(catalog, session, parameters);
-        Command command = new Binder(binding).bind((SqlStatement) statement);
+        Binder binder = new Binder(binding);
+        Command command = binder.bind((SqlStatement) statement);
         if (binding.signals() > 0) {
             Signal.checkPlaces(
                     binding.signals(), command instanceof Command.Query(Project root) ? root.expressions() : List.of());
@@ -51,14 +55,18 @@ public final class Binder {
                 types,
                 binding.sessionReads() == 0 && !creates,
                 binding.holdsForTransaction() && !creates,
-                binding.reads());
+                binding.reads(),
+                command instanceof Command.Query ? binder.origins : List.of());
     }
 
     private Command bind(SqlStatement statement) {
         return switch (statement) {
             case SqlStatement.Direct direct -> direct.command();
-            case SqlStatement.Select select ->
-                new Command.Query(new QueryBinder(binding).bind(select.query()).plan());
+            case SqlStatement.Select select -> {
+                BoundQuery query = new QueryBinder(binding).bind(select.query());
+                origins = query.origins();
+                yield new Command.Query(query.plan());
+            }
             case SqlStatement.RowChange change -> change(change, new QueryBinder(binding), List.of());
             case SqlStatement.With(Query.With tables, SqlStatement.RowChange change) ->
                 change(change, new QueryBinder(binding).under(tables), List.of());
@@ -76,7 +84,8 @@ public final class Binder {
                         declare.name().text(),
                         new SqlStatement.Select(declare.query()),
                         declare.sql(),
-                        binding.parameterTypes());
+                        binding.parameterTypes(),
+                        declare.hold());
             }
             case SqlStatement.Explain explain -> explain(explain);
             case SqlStatement.OfAccess access -> new AccessBinder(binding).bind(access.statement());
@@ -90,7 +99,7 @@ public final class Binder {
             case SqlStatement.CreateImport create -> new SchemaBinder(binding).createImport(create);
             case SqlStatement.Analyze analyze -> {
                 analyze.tables().forEach(binding.searchPath()::require);
-                yield new Command.Analyze();
+                yield new Command.Nothing("ANALYZE");
             }
             case SqlStatement.Drop drop -> new SchemaBinder(binding).drop(drop);
         };

@@ -169,7 +169,8 @@ public sealed interface Command {
     record AlterSystem(@Nullable Option setting) implements Command {}
 
     /// The cursor's query is bound again when it starts, with these `parameterTypes`.
-    record Declare(String name, ParsedStatement query, String sql, List<SqlType> parameterTypes) implements Command {}
+    record Declare(String name, ParsedStatement query, String sql, List<SqlType> parameterTypes, boolean hold)
+            implements Command {}
 
     /// FETCH, or MOVE if the rows are to be skipped.
     record Fetch(String cursor, long count, boolean skip) implements Command {}
@@ -178,6 +179,8 @@ public sealed interface Command {
     record CloseCursor(@Nullable String name) implements Command {}
 
     record DiscardAll() implements Command {}
+
+    record DiscardTemporary() implements Command {}
 
     /// A statement about an import. Nothing about its options has been checked.
     sealed interface Import extends Command {
@@ -199,8 +202,8 @@ public sealed interface Command {
         record Cancel(String name) implements Import {}
     }
 
-    /// There is nothing for it to do, as statistics are gathered when rows are written.
-    record Analyze() implements Command {}
+    /// A statement whose work is always done already, as ANALYZE and UNLISTEN.
+    record Nothing(String tag) implements Command {}
 
     /// A name in lower case, with the words, numbers or strings written after it. Nothing about it has been
     /// checked.

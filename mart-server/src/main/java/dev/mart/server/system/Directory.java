@@ -43,7 +43,8 @@ public final class Directory {
     private final List<String> searched;
     private final Rights rights;
     private final Supplier<ServerState> server;
-    private final Oids oids = new Oids();
+    private final Map<QualifiedName, Long> relationOids;
+    private final Oids oids;
     private final Map<String, Entry.OfRole> roles = new LinkedHashMap<>();
     private final Map<String, Entry.OfSchema> schemas = new LinkedHashMap<>();
     private final List<Entry.OfRelation> relations = new ArrayList<>();
@@ -60,6 +61,8 @@ public final class Directory {
         this.catalog = catalog;
         this.searchPath = searchPath;
         this.server = server;
+        relationOids = Oids.ofRelations(catalog);
+        oids = new Oids(relationOids.values());
         rights = catalog.access().rightsOf(role);
         catalog.access()
                 .roles()
@@ -140,7 +143,9 @@ public final class Directory {
             List<ColumnDefinition> columns,
             @Nullable Relation source) {
         Entry.OfRelation entry = new Entry.OfRelation(
-                oids.next(kind == Entry.OfRelation.Kind.INDEX ? "index" : "relation", name.toString()),
+                kind == Entry.OfRelation.Kind.INDEX
+                        ? oids.next("index", name.toString())
+                        : requireNonNull(relationOids.get(name)),
                 requireNonNull(schemas.get(name.schema())),
                 name.name(),
                 kind,

@@ -11,9 +11,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/// The tables of `pg_catalog` for objects that Mart does not have. Clients join them all the same.
+/// The system tables for objects that Mart does not have. Clients join them all the same.
 final class EmptyCatalogs {
-    /// A paragraph for each table: its name, then its columns with their types.
+    /// A paragraph for each table: its name, with its schema unless that is `pg_catalog`, then its columns with their
+    /// types.
     private static final String DECLARATIONS = "empty-catalogs.txt";
 
     private EmptyCatalogs() {}
@@ -33,7 +34,9 @@ final class EmptyCatalogs {
     private static SystemTable<?> declare(String paragraph) {
         List<String> words =
                 Splitter.on(CharMatcher.anyOf(" ,\n")).omitEmptyStrings().splitToList(paragraph);
-        SystemTable<Object> table = SystemTable.of(SystemTables.PG_CATALOG, words.getFirst(), _ -> List.of());
+        List<String> name = Splitter.on('.').splitToList(words.getFirst());
+        SystemTable<Object> table = SystemTable.of(
+                name.size() == 1 ? SystemTables.PG_CATALOG : name.getFirst(), name.getLast(), _ -> List.of());
         for (List<String> column : Lists.partition(words.subList(1, words.size()), 2)) {
             table.nulls(column.getFirst(), PgType.named(column.getLast()).orElseThrow());
         }

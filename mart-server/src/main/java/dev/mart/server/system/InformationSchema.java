@@ -38,7 +38,19 @@ final class InformationSchema {
                 constraints(),
                 keyColumns(),
                 constrainedColumns(),
-                references());
+                references(),
+                characterSets());
+    }
+
+    private static SystemTable<?> characterSets() {
+        return SystemTable.of(INFORMATION_SCHEMA, "character_sets", _ -> List.of("UTF8"))
+                .nulls("character_set_catalog character_set_schema", NAME)
+                .column("character_set_name", NAME, name -> name)
+                .constant("character_repertoire", NAME, "UCS")
+                .column("form_of_use", NAME, name -> name)
+                .constant("default_collate_catalog", NAME, Directory.DATABASE)
+                .constant("default_collate_schema", NAME, SystemTables.PG_CATALOG)
+                .constant("default_collate_name", NAME, "C");
     }
 
     private static SystemTable<?> schemata() {

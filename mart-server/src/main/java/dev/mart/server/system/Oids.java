@@ -1,10 +1,19 @@
 package dev.mart.server.system;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
+import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.QualifiedName;
+import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Role;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /// Gives objects their OIDs. None is stored: an OID is a hash of the object's name, so it lasts through restarts and
 /// restores, and differs only if an object with the same hash comes or goes.
@@ -38,7 +47,28 @@ final class Oids {
             "relation pg_catalog.pg_namespace",
             2615L);
 
-    private final Set<Long> taken = new HashSet<>();
+    /// Every query asks for these, and they change only with the catalog's definitions.
+    private static final Cache<Object, ImmutableMap<QualifiedName, Long>> OF_RELATIONS =
+            Caffeine.newBuilder().weakKeys().maximumSize(16).build();
+
+    private final Set<Long> taken;
+
+    Oids(Collection<Long> taken) {
+        this.taken = new HashSet<>(taken);
+    }
+
+    /// Those of all tables and views, the system's too.
+    static ImmutableMap<QualifiedName, Long> ofRelations(Catalog catalog) {
+        return OF_RELATIONS.get(catalog.definitions(), _ -> {
+            Oids oids = new Oids(List.of());
+            return Stream.concat(
+                            SystemTables.all().stream().map(SystemTable::name),
+                            catalog.relations().stream()
+                                    .sorted(Comparator.comparing(Relation::id))
+                                    .map(Relation::qualifiedName))
+                    .collect(ImmutableMap.toImmutableMap(name -> name, name -> oids.next("relation", name.toString())));
+        });
+    }
 
     /// Each call gives another, so callers must ask in an order that depends only on the catalog.
     long next(String kind, String name) {

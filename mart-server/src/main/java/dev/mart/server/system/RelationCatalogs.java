@@ -10,6 +10,7 @@ import static dev.mart.common.type.TypeKind.REAL;
 import static dev.mart.common.type.TypeKind.SMALLINT;
 import static dev.mart.common.type.TypeKind.TEXT;
 import static dev.mart.common.type.TypeKind.TEXT_ARRAY;
+import static dev.mart.common.type.TypeKind.TIMESTAMPTZ;
 import static dev.mart.server.system.SystemTables.PG_CATALOG;
 
 import com.google.common.primitives.Ints;
@@ -170,6 +171,11 @@ final class RelationCatalogs {
                 .column("relid", OID, Entry::oid)
                 .column("schemaname", NAME, table -> table.schema().name())
                 .column("relname", NAME, Entry::name)
-                .column("n_live_tup", BIGINT, Entry.OfRelation::rows);
+                .nulls("seq_scan seq_tup_read idx_scan idx_tup_fetch", BIGINT)
+                .nulls("n_tup_ins n_tup_upd n_tup_del n_tup_hot_upd", BIGINT)
+                .column("n_live_tup", BIGINT, Entry.OfRelation::rows)
+                .nulls("n_dead_tup n_mod_since_analyze n_ins_since_vacuum", BIGINT)
+                .nulls("last_vacuum last_autovacuum last_analyze last_autoanalyze", TIMESTAMPTZ)
+                .nulls("vacuum_count autovacuum_count analyze_count autoanalyze_count", BIGINT);
     }
 }

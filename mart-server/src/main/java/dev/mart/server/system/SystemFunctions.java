@@ -238,7 +238,11 @@ public final class SystemFunctions {
                 "pg_get_function_result pg_get_function_arguments pg_get_function_identity_arguments",
                 List.of(OID),
                 noText);
-        define("pg_function_is_visible", List.of(OID), (_, _) -> constant(null, BOOLEAN));
+        define("pg_get_function_sqlbody", List.of(OID), noText);
+        define("pg_tablespace_location", List.of(OID), (_, _) -> constant("", TEXT));
+        define("pg_advisory_unlock_all", List.of(), (_, _) -> constant("", TEXT));
+        define("pg_stat_get_numscans", List.of(OID), (_, _) -> constant(0, BIGINT));
+        define("pg_function_is_visible pg_statistics_obj_is_visible", List.of(OID), (_, _) -> constant(null, BOOLEAN));
 
         define("pg_relation_is_publishable", List.of(REGCLASS), (_, _) -> constant(false, BOOLEAN));
         define("pg_is_in_recovery", List.of(), (_, _) -> constant(false, BOOLEAN));

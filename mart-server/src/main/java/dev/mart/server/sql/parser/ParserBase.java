@@ -42,7 +42,6 @@ public abstract class ParserBase extends TokenWindow {
             "REFRESH",
             "REINDEX",
             "SECURITY",
-            "UNLISTEN",
             "VACUUM");
     private static final ImmutableSet<String> OBJECT_ADJECTIVES = ImmutableSet.of(
             "FOREIGN", "GLOBAL", "LOCAL", "MATERIALIZED", "RECURSIVE", "TEMP", "TEMPORARY", "UNIQUE", "UNLOGGED");

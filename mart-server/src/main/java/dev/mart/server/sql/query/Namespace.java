@@ -2,6 +2,7 @@ package dev.mart.server.sql.query;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -9,7 +10,10 @@ import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.SqlType;
 import dev.mart.server.sql.syntax.DottedName;
+import dev.mart.server.system.ColumnOrigin;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -127,6 +131,18 @@ record Namespace(List<Range> ranges, List<Field> fields) {
                                         range.name(),
                                         column.last())
                                 .at(column.position())));
+    }
+
+    /// The origin of each column that comes straight from a table or a view, by its index.
+    Map<Integer, ColumnOrigin> origins(Catalog catalog) {
+        Map<Integer, ColumnOrigin> origins = new HashMap<>();
+        for (Range range : ranges) {
+            QualifiedName relation = range.relation();
+            for (int i = 0; relation != null && i < range.fields().size(); i++) {
+                origins.put(range.fields().get(i).index(), ColumnOrigin.of(catalog, relation, i + 1));
+            }
+        }
+        return origins;
     }
 
     /// The column at `index`, as messages name it.

@@ -12,9 +12,11 @@ import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.WindowCall;
 import dev.mart.server.sql.syntax.Query;
 import dev.mart.server.sql.syntax.Term;
+import dev.mart.server.system.ColumnOrigin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -72,7 +74,17 @@ final class SelectBinder {
         plan = distinct.apply(new Project(
                 plan, list.columns().stream().map(windowing::rewrite).toList(), names));
         plan = Steps.rename(new LimitBinder(scope, query).sortAndLimit(plan, order), list.outputNames());
-        return new BoundQuery(plan, results(list, keys));
+        return new BoundQuery(plan, results(list, keys), origins(list));
+    }
+
+    private List<ColumnOrigin> origins(SelectList list) {
+        Map<Integer, ColumnOrigin> ofInput =
+                scope.names().origins(scope.binding().catalog());
+        return list.outputs().stream()
+                .map(output -> output.operand().expression() instanceof ColumnRef column
+                        ? ofInput.getOrDefault(column.index(), ColumnOrigin.NONE)
+                        : ColumnOrigin.NONE)
+                .toList();
     }
 
     private List<Output> outputs() {

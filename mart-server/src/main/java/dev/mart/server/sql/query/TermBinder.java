@@ -130,6 +130,9 @@ final class TermBinder {
     }
 
     private Expression cast(Term.Cast cast) {
+        if (cast.operand() instanceof Term.Text literal && TypeNames.fills(literal.value(), cast.type())) {
+            return Constants.text(literal.value());
+        }
         SqlType type = TypeNames.resolve(cast.type());
         List<String> fields = cast.type().fields();
         if (cast.operand() instanceof Term.Array array && cast.type().array()) {

@@ -70,6 +70,17 @@ public final class TypeNames {
         }
     }
 
+    /// Whether `type` is a `char(n)` that would neither pad nor cut `text`. Mart lacks that type, but such a value
+    /// behaves as text, and clients write `'r'::char` in their catalog queries.
+    static boolean fills(String text, TypeName type) {
+        List<Integer> length = type.modifiers().isEmpty() ? List.of(1) : type.modifiers();
+        return type.name().equals("bpchar")
+                && !type.array()
+                && !text.isEmpty()
+                && !text.endsWith(" ")
+                && length.equals(List.of(text.codePointCount(0, text.length())));
+    }
+
     public static void checkStorable(SqlType type) {
         if (!type.kind().isStorable()) {
             throw SqlError.unsupported("a column of type " + type).hint("Cast its values to text.");

@@ -87,7 +87,7 @@ public sealed interface SqlStatement extends ParsedStatement {
             implements SqlStatement {}
 
     /// `sql` is the text of `query`.
-    record Declare(Name name, Query query, String sql) implements SqlStatement {}
+    record Declare(Name name, Query query, String sql, boolean hold) implements SqlStatement {}
 
     /// `query` is that of AS, whose text is among the options.
     record CreateImport(
