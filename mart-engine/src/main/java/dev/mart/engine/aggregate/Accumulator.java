@@ -1,7 +1,10 @@
 package dev.mart.engine.aggregate;
 
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.CodedVector;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /// The state of one aggregate for every group of a table. One thread uses it at a time.
 interface Accumulator {
@@ -18,6 +21,15 @@ interface Accumulator {
 
     /// Gives back the memory and files that it took from the workspace itself.
     default void close() {}
+
+    /// What the column's codes mean, if it has numbers as codes, and no NULL.
+    static Coding.@Nullable Distances numbersOf(Vector column) {
+        return column instanceof CodedVector coded
+                        && coded.coding() instanceof Coding.Distances numbers
+                        && !numbers.hasNulls()
+                ? numbers
+                : null;
+    }
 
     /// The length to give an array of `length` that must now hold `groups`.
     static int grownLength(int length, int groups) {

@@ -24,7 +24,9 @@ final class Count implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch input) {
-        boolean[] nulls = column == null ? null : input.column(column).flatten().nulls();
+        boolean[] nulls = column == null || Accumulator.numbersOf(input.column(column)) != null
+                ? null
+                : input.column(column).flatten().nulls();
         if (nulls != null) {
             for (int i = 0; i < groups.length; i++) {
                 counts[groups[i]] += nulls[i] ? 0 : 1;

@@ -7,6 +7,8 @@ import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
+import dev.mart.engine.vector.CodedVector;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
@@ -28,11 +30,17 @@ final class ExactSum implements Accumulator {
     private final TypeKind result;
     private long[] sums = new long[0];
     /// Whether a group's 64-bit part has had a value.
-    private final FilledGroups started = new FilledGroups();
+    private final FilledGroups started;
     private int scale = -1;
+
+    /// How much any total can still grow or shrink without overflowing. While there is enough, no addition is checked.
+    private long headroom = Long.MAX_VALUE;
+
+    private int[] codes = new int[0];
     private final Map<Integer, BigDecimal> rests = new HashMap<>();
 
-    ExactSum(int column, TypeKind result) {
+    ExactSum(int column, TypeKind result, FilledGroups started) {
+        this.started = started;
         this.column = column;
         this.result = result;
     }
@@ -47,6 +55,9 @@ final class ExactSum implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch input) {
+        if (input.column(column) instanceof CodedVector coded && addCodes(groups, coded)) {
+            return;
+        }
         FlatVector values = input.column(column).flatten();
         if (values instanceof LongVector integers) {
             scale = 0;
@@ -75,9 +86,11 @@ final class ExactSum implements Accumulator {
 
     private void add(int[] groups, long[] values, boolean @Nullable [] nulls) {
         started.add(groups, nulls);
-        if (sums.length == 1 && nulls == null && addToOnlyGroup(values)) {
+        if (nulls == null && takeHeadroom(values.length, magnitude(values))) {
+            addUnchecked(groups, values);
             return;
         }
+        headroom = 0;
         for (int i = 0; i < groups.length; i++) {
             int group = groups[i];
             long value = nulls == null ? values[i] : values[i] & (Nulls.bit(nulls[i]) - 1L);
@@ -91,19 +104,75 @@ final class ExactSum implements Accumulator {
         }
     }
 
-    /// Adds with no check for each value, unless the total might overflow. Returns whether it did.
-    private boolean addToOnlyGroup(long[] values) {
-        long sum = 0;
-        long magnitudes = 0;
-        for (long value : values) {
-            sum += value;
-            magnitudes |= value ^ (value >> 63);
+    private void addUnchecked(int[] groups, long[] values) {
+        long[] totals = sums;
+        if (totals.length == 1) {
+            long sum = 0;
+            for (long value : values) {
+                sum += value;
+            }
+            totals[0] += sum;
+            return;
         }
-        // Under 2^62 before, and under 2^62 more.
-        if (values.length == 0 || magnitudes >= (1L << 62) / values.length || (sums[0] ^ (sums[0] >> 63)) >= 1L << 62) {
+        for (int i = 0; i < groups.length; i++) {
+            totals[groups[i]] += values[i];
+        }
+    }
+
+    /// Adds numbers without decoding them, unless they need the checks. Returns whether it did.
+    private boolean addCodes(int[] groups, CodedVector column) {
+        Coding.Distances numbers = Accumulator.numbersOf(column);
+        if (numbers == null
+                || groups.length == 0
+                || (scale >= 0 && scale != numbers.scale())
+                || !takeHeadroom(
+                        groups.length,
+                        magnitude(numbers.bounds().min(), numbers.bounds().max()))) {
             return false;
         }
-        sums[0] += sum;
+        scale = numbers.scale();
+        started.add(groups, null);
+        if (codes.length < groups.length) {
+            codes = new int[groups.length];
+        }
+        column.readCodes(codes);
+        addUnchecked(groups, numbers.base(), codes);
+        return true;
+    }
+
+    private void addUnchecked(int[] groups, long base, int[] distances) {
+        long[] totals = sums;
+        if (totals.length == 1) {
+            long sum = base * groups.length;
+            for (int i = 0; i < groups.length; i++) {
+                sum += distances[i];
+            }
+            totals[0] += sum;
+            return;
+        }
+        for (int i = 0; i < groups.length; i++) {
+            totals[groups[i]] += base + distances[i];
+        }
+    }
+
+    /// No value is further from 0 than one more than this.
+    private static long magnitude(long... values) {
+        long bits = 0;
+        for (long value : values) {
+            bits |= value ^ (value >> 63);
+        }
+        return bits;
+    }
+
+    /// Returns whether there was room for `count` values of a [#magnitude].
+    private boolean takeHeadroom(int count, long magnitude) {
+        if (sums.length == 1) {
+            headroom = Long.MAX_VALUE - magnitude(sums);
+        }
+        if (magnitude >= headroom / Math.max(count, 1)) {
+            return false;
+        }
+        headroom -= count * (magnitude + 1);
         return true;
     }
 

@@ -6,10 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /// Which groups have had a value that is not NULL. Until a NULL turns up that is all of them, and costs nothing a row.
 final class FilledGroups {
+    /// Which groups had rows before the batch being added, or null if groups are made only as they get rows.
+    private final boolean @Nullable [] used;
+
     private int groups;
     /// With no flags, the groups below this have had a value.
     private int filledGroups;
     private boolean @Nullable [] flags;
+
+    FilledGroups(boolean @Nullable [] used) {
+        this.used = used;
+    }
 
     void grow(int count) {
         groups = count;
@@ -18,13 +25,15 @@ final class FilledGroups {
         }
     }
 
-    /// Notes a batch, which has a row of each group that is new since the last.
+    /// Notes a batch. Without `used`, it must have a row of each group that is new since the last.
     void add(int[] groupOfRow, boolean @Nullable [] nulls) {
         if (flags == null && nulls == null) {
             filledGroups = groupOfRow.length > 0 ? groups : filledGroups;
             return;
         }
-        if (flags == null) {
+        if (flags == null && used != null) {
+            flags = used.clone();
+        } else if (flags == null) {
             flags = new boolean[groups];
             Arrays.fill(flags, 0, filledGroups, true);
         }
@@ -42,6 +51,9 @@ final class FilledGroups {
 
     /// NULL flags for the groups from `from` up to `to` that have had no value.
     boolean @Nullable [] nulls(int from, int to) {
+        if (flags == null && to <= filledGroups) {
+            return null;
+        }
         boolean[] nulls = new boolean[to - from];
         for (int i = 0; i < nulls.length; i++) {
             nulls[i] = !has(from + i);

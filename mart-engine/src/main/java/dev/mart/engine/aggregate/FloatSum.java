@@ -13,9 +13,10 @@ final class FloatSum implements Accumulator {
     private final int column;
     private final TypeKind result;
     private double[] sums = new double[0];
-    private final FilledGroups started = new FilledGroups();
+    private final FilledGroups started;
 
-    FloatSum(int column, TypeKind result) {
+    FloatSum(int column, TypeKind result, FilledGroups started) {
+        this.started = started;
         this.column = column;
         this.result = result;
     }

@@ -25,7 +25,7 @@ final class GroupTable implements AutoCloseable {
         keys = KeyTable.ofTypes(grouping.keyTypes());
         cache = new KeyCache(keys::insert);
         accumulators = grouping.calls().stream()
-                .map(call -> Accumulators.of(call, grouping.inputTypes(), workspace))
+                .map(call -> Accumulators.of(call, grouping, workspace))
                 .toList();
         accumulators.forEach(accumulator -> accumulator.grow(size()));
     }
@@ -46,12 +46,12 @@ final class GroupTable implements AutoCloseable {
         int[] groups = Rows.range(0, rows.size());
         List<Vector> results = new ArrayList<>();
         for (AggregateCall call : grouping.calls()) {
-            Accumulator accumulator = Accumulators.of(call, grouping.inputTypes(), workspace);
+            Accumulator accumulator = Accumulators.of(call, grouping, workspace);
             accumulator.grow(groups.length);
             accumulator.add(groups, rows);
             results.add(accumulator.results(0, groups.length));
         }
-        return rows.project(grouping.keys()).beside(new Batch(results, groups.length));
+        return rows.project(grouping.keys()).decoded().beside(new Batch(results, groups.length));
     }
 
     int size() {
@@ -66,12 +66,7 @@ final class GroupTable implements AutoCloseable {
     }
 
     private Batch results(int from, int to) {
-        return keys.keys(from, to)
-                .beside(new Batch(
-                        accumulators.stream()
-                                .map(accumulator -> accumulator.results(from, to))
-                                .toList(),
-                        to - from));
+        return keys.keys(from, to).beside(Accumulators.results(accumulators, from, to));
     }
 
     long retainedBytes() {

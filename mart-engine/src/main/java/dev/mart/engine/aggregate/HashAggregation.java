@@ -8,21 +8,26 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.key.KeySpace;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.spill.Partitions;
+import dev.mart.engine.vector.Batch;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// GROUP BY. Each lane aggregates its own rows, and the lanes' groups are then merged: at once if they are few, else
-/// partition by partition.
+/// slot by slot if they are dense, else partition by partition.
 ///
 /// @param mayRepeatGroups whether a later step merges groups, so that this one need not where it would gain little
 public record HashAggregation(Source input, Grouping grouping, boolean mayRepeatGroups, Workspace workspace)
         implements Source {
     /// More groups than this are worth merging on all lanes.
     private static final int FEW_GROUPS = 1 << 15;
+
     /// Groups with fewer rows than this are seldom in two lanes.
     private static final int ROWS_PER_SMALL_GROUP = 4;
 
@@ -36,36 +41,80 @@ public record HashAggregation(Source input, Grouping grouping, boolean mayRepeat
         boolean partialsAreResults = split.partial().equals(grouping);
         boolean streams =
                 mayRepeatGroups && partialsAreResults && !grouping.keys().isEmpty();
+        AtomicReference<@Nullable KeySpace> space = new AtomicReference<>();
         Queue<LaneGroups> started = new ConcurrentLinkedQueue<>();
         try (MemoryBudget memory = workspace.memory().child();
                 Partitions partitions = merge.newPartitions()) {
             input.run(() -> {
                 LaneGroups lane = new LaneGroups(
-                        split.partial(), memory.child(), workspace, streams ? sinks.get() : partitions::add);
+                        split.partial(), space, memory.child(), workspace, streams ? sinks.get() : partitions::add);
                 started.add(lane);
                 return lane;
             });
             // Even no rows make a group when there are no keys, and a count of them is 0.
             List<LaneGroups> lanes = started.isEmpty()
-                    ? List.of(new LaneGroups(split.partial(), memory, workspace, partitions::add))
+                    ? List.of(new LaneGroups(split.partial(), space, memory, workspace, partitions::add))
                     : List.copyOf(started);
             long groups = lanes.stream().mapToLong(LaneGroups::groupCount).sum();
             boolean groupsAreSmall =
                     lanes.stream().mapToLong(LaneGroups::rowCount).sum() < ROWS_PER_SMALL_GROUP * groups;
-            if (partitions.rows() == 0 && partialsAreResults && (lanes.size() == 1 || (streams && groupsAreSmall))) {
-                Morsels.ofSources(
-                                lanes.size(),
-                                workspace,
-                                lane -> Sources.of(lanes.get(lane).groups(), workspace))
-                        .run(sinks);
-            } else if (partitions.rows() == 0 && groups <= FEW_GROUPS) {
-                merge.of(Iterables.concat(Lists.transform(lanes, LaneGroups::groups)))
-                        .run(sinks);
-            } else {
+            boolean allInLanes = partitions.rows() == 0;
+            KeySpace dense = groups > FEW_GROUPS && partialsAreResults ? space.get() : null;
+            if (allInLanes
+                    && partialsAreResults
+                    && lanes.size() == 1
+                    && lanes.getFirst().groupsAreDistinct()) {
+                unmerged(lanes).run(sinks);
+            } else if (streams && dense != null) {
+                mergeDense(takeDense(lanes, dense), merge, sinks);
+                unmerged(lanes).run(sinks);
+            } else if (streams && groupsAreSmall) {
+                unmerged(lanes).run(sinks);
+            } else if (allInLanes && groups <= FEW_GROUPS) {
+                merge.of(groupsOf(lanes)).run(sinks);
+            } else if (!allInLanes || dense == null || !finishInSlots(lanes, dense, merge, sinks)) {
+                if (dense != null) {
+                    mergeDense(takeDense(lanes, dense), merge, () -> partitions::add);
+                }
                 Lanes.forEach(lanes.size(), workspace, lane -> lanes.get(lane).flushTo(partitions::add));
                 merge.of(partitions).run(sinks);
             }
         }
+    }
+
+    /// Merges with no hashing, if each group has exactly one slot in `space`. Returns whether it did.
+    private boolean finishInSlots(List<LaneGroups> lanes, KeySpace space, GroupMerge merge, Supplier<Sink> sinks) {
+        try (MemoryBudget memory = workspace.memory().child()) {
+            if (!space.hasDistinctKeys() || !memory.tryResize(DenseGroups.bytesFor(merge.grouping(), space))) {
+                return false;
+            }
+            DenseGroups others = new DenseGroups(merge.grouping(), space, workspace);
+            if (!Iterables.all(
+                    Iterables.concat(Lists.transform(lanes, lane -> lane.groupsOutside(space))), others::tryAdd)) {
+                return false;
+            }
+            mergeDense(Lists.asList(others, takeDense(lanes, space).toArray(DenseGroups[]::new)), merge, sinks);
+            return true;
+        }
+    }
+
+    private void mergeDense(List<DenseGroups> tables, GroupMerge merge, Supplier<Sink> sinks) {
+        if (!tables.isEmpty()) {
+            new DenseMerge(tables, merge.grouping(), workspace).run(sinks);
+        }
+    }
+
+    private static List<DenseGroups> takeDense(List<LaneGroups> lanes, KeySpace space) {
+        return lanes.stream().flatMap(lane -> lane.takeDense(space).stream()).toList();
+    }
+
+    private static Iterable<Batch> groupsOf(List<LaneGroups> lanes) {
+        return Iterables.concat(Lists.transform(lanes, LaneGroups::groups));
+    }
+
+    private Source unmerged(List<LaneGroups> lanes) {
+        return Morsels.ofSources(
+                lanes.size(), workspace, lane -> Sources.of(lanes.get(lane).groups(), workspace));
     }
 
     /// Brings each group's rows together first, for aggregates that cannot be merged.

@@ -2,6 +2,7 @@ package dev.mart.engine.aggregate;
 
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Vector;
 import java.util.Arrays;
@@ -12,9 +13,10 @@ final class IntegerExtreme implements Accumulator {
     /// All ones for the greatest: flipping every bit reverses the order, so one loop finds both.
     private final long flip;
     private long[] least = new long[0];
-    private final FilledGroups started = new FilledGroups();
+    private final FilledGroups started;
 
-    IntegerExtreme(int column, boolean greatest) {
+    IntegerExtreme(int column, boolean greatest, FilledGroups started) {
+        this.started = started;
         this.column = column;
         flip = greatest ? -1 : 0;
     }
@@ -31,13 +33,17 @@ final class IntegerExtreme implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch input) {
+        Coding.Distances numbers = Accumulator.numbersOf(input.column(column));
+        if (least.length == 1 && numbers != null && least[0] <= best(numbers.bounds())) {
+            started.add(groups, null);
+            return;
+        }
         LongVector integers = (LongVector) input.column(column).flatten();
         long[] values = integers.values();
         boolean[] nulls = integers.nulls();
         started.add(groups, nulls);
         if (least.length == 1) {
-            Bounds bounds = Bounds.of(values, nulls);
-            least[0] = Math.min(least[0], flip == 0 ? bounds.min() : ~bounds.max());
+            least[0] = Math.min(least[0], best(Bounds.of(values, nulls)));
             return;
         }
         for (int i = 0; i < groups.length; i++) {
@@ -45,6 +51,10 @@ final class IntegerExtreme implements Accumulator {
                 least[groups[i]] = Math.min(least[groups[i]], values[i] ^ flip);
             }
         }
+    }
+
+    private long best(Bounds bounds) {
+        return flip == 0 ? bounds.min() : ~bounds.max();
     }
 
     @Override

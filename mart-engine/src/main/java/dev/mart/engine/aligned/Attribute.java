@@ -41,8 +41,8 @@ public record Attribute(
         long[] codes = new long[segment.rows()];
         for (int from = 0; from < codes.length; from += Batch.TARGET_ROWS) {
             int[] rows = Rows.range(from, Math.min(codes.length, from + Batch.TARGET_ROWS));
-            int[] found = dimension.firstRows(keyColumns, segment.select(factColumns, rows, rows.length));
-            values.codes().gather(found, found.length, found);
+            int[] matches = dimension.firstRows(keyColumns, segment.select(factColumns, rows, rows.length));
+            int[] found = values.codes().select(matches, matches.length);
             for (int i = 0; i < found.length; i++) {
                 codes[from + i] = found[i] < 0 ? noMatchCode() : found[i];
             }

@@ -60,7 +60,7 @@ public final class AttributeFilter implements RowFilter {
             case RowTest.CodeRange _ when passing.contains(aligned.bounds()) -> new RowTest.Known(true);
             case RowTest.CodeRange range -> new RowTest.CodeRange(aligned.codes(), range.low(), range.high());
             case RowTest.CodeSet set -> new RowTest.CodeSet(aligned.codes(), 0, set.members(), set.runs());
-            case RowTest.Known _, RowTest.RowByRow _ -> test;
+            case RowTest.Known _, RowTest.CodeCombinations _, RowTest.RowByRow _ -> test;
         };
     }
 }

@@ -66,12 +66,17 @@ final class Operators {
 
     /// The rows of `node`, which may lack those that `pushed` would drop.
     Source of(PlanNode node, List<PushedFilter> pushed) {
+        return of(node, pushed, false);
+    }
+
+    /// A scan may be told that it `leavesCoded` its columns, for a consumer that holds on to none.
+    private Source of(PlanNode node, List<PushedFilter> pushed, boolean leavesCoded) {
         Optional<TableRead> read = TableRead.of(node);
         if (read.isPresent()) {
-            return scan(node, read.get(), pushed);
+            return scan(node, read.get(), pushed, leavesCoded);
         }
         Optional<StarRead> star = scope.aligns() ? StarRead.of(node, task) : Optional.empty();
-        return star.isPresent() ? star(node, star.get(), pushed) : metered(node, operator(node, pushed));
+        return star.isPresent() ? star(node, star.get(), pushed, leavesCoded) : metered(node, operator(node, pushed));
     }
 
     private Source operator(PlanNode node, List<PushedFilter> pushed) {
@@ -114,7 +119,7 @@ final class Operators {
         List<PushedFilter> onKeys = PushedFilter.below(pushed, column -> column < keys.size() ? keys.get(column) : -1);
         Grouping grouping = new Grouping(aggregate.input().types(), keys, aggregate.calls());
         BiFunction<Workspace, Scope, Source> sources = (lanes, part) -> new HashAggregation(
-                new Operators(task, lanes, part).of(aggregate.input(), onKeys),
+                new Operators(task, lanes, part).of(aggregate.input(), onKeys, true),
                 grouping,
                 aggregate.reach() == Aggregate.Reach.OTHER_NODES,
                 lanes);
@@ -144,20 +149,20 @@ final class Operators {
                 of(series.input(), List.of()), arguments, series.result().type(), zone, workspace);
     }
 
-    private Source scan(PlanNode node, TableRead read, List<PushedFilter> pushed) {
+    private Source scan(PlanNode node, TableRead read, List<PushedFilter> pushed, boolean leavesCoded) {
         List<? extends Blocks> blocks = read.scan().dimension()
                 ? List.of(task.inputs().dimension(read.scan()))
                 : scope.segments().apply(read.scan());
-        Source rows = read.source(blocks, scope.slice().apply(read.scan()), pushed, task, workspace);
+        Source rows = read.source(blocks, scope.slice().apply(read.scan()), pushed, leavesCoded, task, workspace);
         return node instanceof Project ? metered(node, rows) : rows;
     }
 
     /// Reads the segments that have the star's aligned columns through those, and joins the rest as usual.
-    private Source star(PlanNode node, StarRead star, List<PushedFilter> pushed) {
+    private Source star(PlanNode node, StarRead star, List<PushedFilter> pushed, boolean leavesCoded) {
         return sinks -> {
             AlignedColumns.Coverage coverage =
                     task.inputs().alignedColumns().cover(scope.segments().apply(star.factScan()), star.attributes());
-            star.source(coverage.aligned(), scope.slice().apply(star.factScan()), pushed, workspace)
+            star.source(coverage.aligned(), scope.slice().apply(star.factScan()), pushed, leavesCoded, workspace)
                     .run(sinks);
             if (!coverage.rest().isEmpty()) {
                 new Operators(task, workspace, scope.unaligned(coverage.rest()))

@@ -59,7 +59,11 @@ final class StarRead {
 
     /// The joins run as one step, so each is said to have made the rows that pass them all.
     Source source(
-            List<AlignedSegment> segments, List<RowFilter> slice, List<PushedFilter> pushed, Workspace workspace) {
+            List<AlignedSegment> segments,
+            List<RowFilter> slice,
+            List<PushedFilter> pushed,
+            boolean leavesCoded,
+            Workspace workspace) {
         TableRead facts = shape.facts();
         TableRead read = facts.withOutputs(
                         facts.outputs().stream().map(this::onAligned).toList())
@@ -71,6 +75,7 @@ final class StarRead {
                         segments,
                         Stream.concat(filters.stream(), slice.stream()).toList(),
                         pushed,
+                        leavesCoded,
                         task,
                         workspace),
                 batch -> {

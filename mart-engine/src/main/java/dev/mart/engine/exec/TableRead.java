@@ -74,6 +74,7 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
             List<? extends Blocks> blocks,
             List<RowFilter> more,
             List<PushedFilter> pushed,
+            boolean leavesCoded,
             Task task,
             Workspace workspace) {
         List<RowFilter> filters = new ArrayList<>(RowFilters.of(task.fold(condition)));
@@ -81,7 +82,7 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
         PushedFilter.below(pushed, outputs)
                 .forEach(key -> filters.add(key.filter().on(key.column())));
         List<Integer> ordinals = ordinalsRead();
-        BlockScan rows = new BlockScan(blocks, ordinals, filters, workspace);
+        BlockScan rows = new BlockScan(blocks, ordinals, filters, leavesCoded, workspace);
         if (filtered instanceof Filter) {
             task.profile(scan).rows.add(rows.rowsToTest());
         }

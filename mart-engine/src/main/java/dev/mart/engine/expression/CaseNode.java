@@ -7,6 +7,7 @@ import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ final class CaseNode implements Node {
         List<int[]> chosen = choose(rows);
         if (literals != null) {
             int[] codes = new int[rows.size()];
+            Arrays.fill(codes, conditions.size());
             for (int branch = 0; branch < chosen.size(); branch++) {
                 for (int position : chosen.get(branch)) {
                     codes[position] = branch;
@@ -42,6 +44,9 @@ final class CaseNode implements Node {
             return layout == Layout.TEXT ? new DictionaryVector(codes, literals) : literals.select(codes, codes.length);
         }
         Branches branches = new Branches(layout, rows.size());
+        if (results.getLast() instanceof Literal(FlatVector otherwise)) {
+            branches.fill(otherwise);
+        }
         for (int branch = 0; branch < chosen.size(); branch++) {
             if (chosen.get(branch).length == rows.size()) {
                 return results.get(branch).evaluate(rows);
@@ -51,19 +56,23 @@ final class CaseNode implements Node {
         return branches.merge();
     }
 
-    /// The positions that take each branch, up to the last branch that any row reaches.
+    /// The positions that take each branch, up to the last branch that any row reaches. Those of an ELSE that is a
+    /// literal are not listed.
     private List<int[]> choose(Selection rows) {
         List<int[]> chosen = new ArrayList<>();
-        int[] open = Rows.range(0, rows.size());
+        int[] open = null;
         for (Node condition : conditions) {
-            int[] found = condition.where(rows.at(open), true);
-            chosen.add(Positions.pick(open, found));
-            if (found.length == open.length) {
+            Selection undecided = open == null ? rows : rows.at(open);
+            int[] found = condition.where(undecided, true);
+            chosen.add(open == null ? found : Positions.pick(open, found));
+            if (found.length == undecided.size()
+                    || (chosen.size() == conditions.size() && results.getLast() instanceof Literal)) {
                 return chosen;
             }
-            open = Positions.pick(open, Positions.complement(found, open.length));
+            int[] others = Positions.complement(found, undecided.size());
+            open = open == null ? others : Positions.pick(open, others);
         }
-        chosen.add(open);
+        chosen.add(open == null ? Rows.range(0, rows.size()) : open);
         return chosen;
     }
 }

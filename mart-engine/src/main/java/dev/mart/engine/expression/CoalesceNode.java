@@ -15,7 +15,7 @@ record CoalesceNode(List<Node> operands, Layout layout) implements Node {
             return first;
         }
         Branches branches = new Branches(layout, rows.size());
-        branches.put(Rows.range(0, rows.size()), first);
+        branches.fill(first);
         for (int i = 1; i < operands.size() - 1 && open.length > 0; i++) {
             Vector values = operands.get(i).evaluate(rows.at(open));
             branches.put(open, values);

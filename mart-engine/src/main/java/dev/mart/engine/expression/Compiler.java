@@ -24,25 +24,27 @@ import dev.mart.engine.function.Casts;
 import dev.mart.engine.function.Functions;
 import dev.mart.engine.vector.FlatVector;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
 /// Turns expressions into [Node]s.
-enum Compiler {
-    /// Puts each largest part that reads a single column in a [DictionaryNode].
-    WITH_DICTIONARIES,
-    PLAIN;
+///
+/// @param maxColumns each largest part that reads this many columns or fewer is put in a [DictionaryNode]
+record Compiler(int maxColumns) {
+    static final Compiler WITH_DICTIONARIES = new Compiler(DictionaryNode.MAX_COLUMNS);
+
+    static final Compiler PLAIN = new Compiler(0);
 
     Node compile(Expression expression) {
         if (expression instanceof Cast cast && Casts.changesNothing(cast)) {
             return compile(cast.operand());
         }
-        if (this == WITH_DICTIONARIES && !(expression instanceof ColumnRef)) {
-            BitSet columns = Expressions.columnsOf(expression);
-            if (columns.cardinality() == 1 && Functions.isDeterministic(expression)) {
-                int column = columns.nextSetBit(0);
-                return new DictionaryNode(column, PLAIN.compile(Expressions.narrow(expression, List.of(column))));
+        if (maxColumns > 0 && !(expression instanceof ColumnRef)) {
+            List<Integer> columns =
+                    Expressions.columnsOf(expression).stream().boxed().toList();
+            if (!columns.isEmpty() && columns.size() <= maxColumns && Functions.isDeterministic(expression)) {
+                return new DictionaryNode(
+                        columns, new Compiler(columns.size() - 1).compile(Expressions.narrow(expression, columns)));
             }
         }
         return switch (expression) {

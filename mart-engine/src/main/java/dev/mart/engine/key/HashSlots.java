@@ -7,14 +7,22 @@ import dev.mart.common.error.SqlState;
 final class HashSlots {
     private static final int MAX_SLOTS = 1 << 29;
 
+    /// A table up to this size stays in the second-level cache.
+    private static final int CACHED_WORDS = 1 << 16;
+
     /// A hash and then its id plus one, side by side so that a probe reads one cache line.
     private long[] slots = new long[32];
 
     private int size;
 
+    /// What [#fetch] read, kept so that the compiler cannot drop the reads.
+    @SuppressWarnings("unused")
+    private long fetched;
+
     /// The id of each hash, or [KeyTable#ABSENT].
     int[] find(long[] hashes) {
         int[] ids = new int[hashes.length];
+        fetch(hashes);
         for (int i = 0; i < hashes.length; i++) {
             ids[i] = (int) slots[slotOf(slots, hashes[i]) + 1] - 1;
         }
@@ -24,6 +32,7 @@ final class HashSlots {
     /// Puts the id of each hash in `ids`, and the place of each that was new in `added`. Returns how many were.
     int insert(long[] hashes, int[] ids, int[] added) {
         makeRoom(size + (long) hashes.length);
+        fetch(hashes);
         long[] table = slots;
         int count = 0;
         for (int i = 0; i < hashes.length; i++) {
@@ -65,6 +74,22 @@ final class HashSlots {
             }
         }
         slots = grown;
+    }
+
+    /// Brings each hash's first slot into the cache. A loop that only loads waits for many misses at once, where
+    /// probing waits for one after another.
+    private void fetch(long[] hashes) {
+        long[] table = slots;
+        if (table.length > CACHED_WORDS) {
+            long sum = 0;
+            for (long hash : hashes) {
+                sum += table[(int) (hash << 1) & (table.length - 1)];
+            }
+            // Hardly ever true, so threads that share the table do not write to it.
+            if (sum == Long.MIN_VALUE) {
+                fetched = sum;
+            }
+        }
     }
 
     /// The slot that has `hash`, or the empty one where it belongs.

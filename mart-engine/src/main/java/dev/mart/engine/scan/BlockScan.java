@@ -6,6 +6,7 @@ import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.segment.Block;
+import dev.mart.engine.segment.BlockRows;
 import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
@@ -21,11 +22,18 @@ public final class BlockScan implements Source {
     private final List<Morsel> morsels = new ArrayList<>();
     private final List<Integer> columns;
     private final List<RowFilter> filters;
+    private final boolean leavesCoded;
     private final Workspace workspace;
     private final int largestMorsel;
 
+    /// If it `leavesCoded`, the columns are [BlockRows].
     public BlockScan(
-            List<? extends Blocks> inputs, List<Integer> columns, List<RowFilter> filters, Workspace workspace) {
+            List<? extends Blocks> inputs,
+            List<Integer> columns,
+            List<RowFilter> filters,
+            boolean leavesCoded,
+            Workspace workspace) {
+        this.leavesCoded = leavesCoded;
         this.columns = columns;
         this.filters = filters;
         this.workspace = workspace;
@@ -43,7 +51,7 @@ public final class BlockScan implements Source {
 
     /// The rows that pass every filter, in order.
     public static int[] passingRows(Blocks blocks, List<RowFilter> filters, Workspace workspace) {
-        BlockScan scan = new BlockScan(List.of(blocks), List.of(), filters, workspace);
+        BlockScan scan = new BlockScan(List.of(blocks), List.of(), filters, false, workspace);
         Lane lane = scan.new Lane();
         return Ints.concat(scan.morsels.stream()
                 .map(lane::select)
@@ -59,6 +67,14 @@ public final class BlockScan implements Source {
     @Override
     public void run(Supplier<Sink> sinks) {
         new Morsels(morsels.size(), workspace, Lane::new).run(sinks);
+    }
+
+    private Vector slice(Block block, int from, int to) {
+        return leavesCoded ? BlockRows.slice(block, from, to) : block.slice(from, to);
+    }
+
+    private Vector pick(Block block, int[] rows) {
+        return leavesCoded ? BlockRows.select(block, rows) : block.select(rows, rows.length);
     }
 
     private final class Lane implements Morsels.Reader {
@@ -91,9 +107,7 @@ public final class BlockScan implements Source {
                 List<Vector> vectors = new ArrayList<>(blocks.size());
                 for (Block block : blocks) {
                     vectors.add(
-                            rows == null
-                                    ? block.slice(morsel.from() + from, morsel.from() + to)
-                                    : block.select(rows, rows.length));
+                            rows == null ? slice(block, morsel.from() + from, morsel.from() + to) : pick(block, rows));
                 }
                 workspace.cancellation().check();
                 if (!sink.accept(new Batch(vectors, to - from))) {

@@ -1,26 +1,50 @@
 package dev.mart.engine.scan;
 
+import com.google.common.base.Suppliers;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
 import dev.mart.engine.expression.NarrowedEvaluator;
 import dev.mart.engine.function.Functions;
-import dev.mart.engine.key.KeyCache;
+import dev.mart.engine.key.KeySpace;
 import dev.mart.engine.segment.Block;
 import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.segment.CodedBlock;
 import dev.mart.engine.segment.Codes;
 import dev.mart.engine.segment.DictionaryBlock;
 import dev.mart.engine.segment.RangeBlock;
+import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Rows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/// Any condition. On one column with few codes it runs once for each code, and the rows are tested by their codes.
-record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, Role role, boolean deterministic)
-        implements RowFilter {
+/// Any condition. On columns with few codes it runs once for each combination of those, and the rows are tested by
+/// their codes.
+final class PredicateFilter implements RowFilter {
     private static final int MIN_ROWS_PER_CODE = 8;
     private static final int MIN_ROWS_PER_COMBINATION = 4;
+
+    /// The combinations of codes that were last met. `passing` is empty if the condition fails for one.
+    private record Verdicts(KeySpace space, Supplier<Optional<BitFilter>> passing) {}
+
+    private final List<Integer> columns;
+    private final Function<Batch, int[]> trueRows;
+    private final Role role;
+    private final boolean deterministic;
+    private volatile @Nullable Verdicts last;
+
+    PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, Role role, boolean deterministic) {
+        this.columns = columns;
+        this.trueRows = trueRows;
+        this.role = role;
+        this.deterministic = deterministic;
+    }
 
     /// `condition` reads the table's columns.
     static PredicateFilter of(Expression condition) {
@@ -28,6 +52,11 @@ record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, R
         boolean deterministic = Functions.isDeterministic(condition);
         Role role = Functions.canFail(condition) || !deterministic ? Role.FALLIBLE : Role.REQUIRED;
         return new PredicateFilter(evaluator.columns(), evaluator.evaluator()::trueRows, role, deterministic);
+    }
+
+    @Override
+    public Role role() {
+        return role;
     }
 
     @Override
@@ -41,36 +70,7 @@ record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, R
                 return byCode(range.codes(), range.entries());
             }
         }
-        return deterministic && columns.size() > 1 && fewCombinations(blocks) ? remembering() : rowByRow();
-    }
-
-    private boolean fewCombinations(Blocks blocks) {
-        double combinations = 1;
-        for (int column : columns) {
-            combinations *= blocks.block(column) instanceof DictionaryBlock block
-                    ? block.entries().size()
-                    : blocks.rows();
-        }
-        return combinations <= (double) blocks.rows() / MIN_ROWS_PER_COMBINATION;
-    }
-
-    /// Runs the condition once for each combination of codes that a row has.
-    private RowTest remembering() {
-        KeyCache verdicts = new KeyCache(batch -> {
-            int[] passes = new int[batch.size()];
-            Arrays.stream(trueRows.apply(batch)).forEach(row -> passes[row] = 1);
-            return passes;
-        });
-        return new RowTest.RowByRow(columns, batch -> {
-            int[] rows = verdicts.lookUp(batch);
-            int count = 0;
-            for (int row = 0; row < rows.length; row++) {
-                int passes = rows[row];
-                rows[count] = row;
-                count += passes;
-            }
-            return Arrays.copyOf(rows, count);
-        });
+        return deterministic && columns.size() > 1 ? byCombination(blocks).orElseGet(this::rowByRow) : rowByRow();
     }
 
     RowTest rowByRow() {
@@ -78,11 +78,48 @@ record PredicateFilter(List<Integer> columns, Function<Batch, int[]> trueRows, R
     }
 
     private RowTest byCode(Codes codes, FlatVector entries) {
+        return passing(new Batch(List.of(entries), entries.size()))
+                .map(passing -> RowTest.ofCodes(codes, passing, entries.size()))
+                .orElseGet(this::rowByRow);
+    }
+
+    /// Empty the first time that a space is met: only one that recurs is sure to repay the work.
+    private Optional<RowTest> byCombination(Blocks blocks) {
+        List<CodedBlock> coded = new ArrayList<>();
+        for (int column : columns) {
+            if (!(blocks.block(column) instanceof CodedBlock block)) {
+                return Optional.empty();
+            }
+            coded.add(block);
+        }
+        int maxSlots = Math.min(blocks.rows(), Segments.MAX_ROWS) / MIN_ROWS_PER_COMBINATION;
+        return KeySpace.of(coded.stream().map(CodedBlock::coding).toList(), maxSlots)
+                .flatMap(space -> {
+                    Verdicts known = last;
+                    if (known == null || !known.space().isSameAs(space)) {
+                        last = new Verdicts(space, Suppliers.memoize(() -> passingSlots(space)));
+                        return Optional.empty();
+                    }
+                    return known.passing()
+                            .get()
+                            .map(members -> new RowTest.CodeCombinations(new CombinedCodes(coded, space), members));
+                });
+    }
+
+    private Optional<BitFilter> passingSlots(KeySpace space) {
+        return passing(space.keysOf(Rows.range(0, space.size()))).map(slots -> {
+            BitFilter members = new BitFilter(space.size());
+            Arrays.stream(slots).forEach(members::add);
+            return members;
+        });
+    }
+
+    /// Empty if the condition fails for one of the `values`, which only counts if a row that is still selected has it.
+    private Optional<int[]> passing(Batch values) {
         try {
-            return RowTest.ofCodes(codes, trueRows.apply(new Batch(List.of(entries), entries.size())), entries.size());
+            return Optional.of(trueRows.apply(values));
         } catch (SqlError _) {
-            // The error only counts if a row that is still selected has that code.
-            return rowByRow();
+            return Optional.empty();
         }
     }
 }

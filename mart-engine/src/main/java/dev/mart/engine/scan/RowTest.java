@@ -1,5 +1,6 @@
 package dev.mart.engine.scan;
 
+import dev.mart.engine.segment.CodeReader;
 import dev.mart.engine.segment.Codes;
 import dev.mart.engine.vector.Batch;
 import java.util.ArrayList;
@@ -21,6 +22,9 @@ public sealed interface RowTest {
     record CodeSet(Codes codes, int offset, BitFilter members, List<CodeRun> runs) implements RowTest {}
 
     record CodeRun(int low, int high) {}
+
+    /// Passes the rows for which `members` has the slot of their codes in several blocks.
+    record CodeCombinations(CodeReader slots, BitFilter members) implements RowTest {}
 
     /// Decodes the rows that are left, and passes those that `trueRows` lists.
     record RowByRow(List<Integer> columns, Function<Batch, int[]> trueRows) implements RowTest {}
@@ -53,6 +57,7 @@ public sealed interface RowTest {
                 set.runs().isEmpty()
                         ? LOOK_UP_COST
                         : set.runs().size() * set.codes().bytesPerCode();
+            case CodeCombinations _ -> 2 * LOOK_UP_COST;
             case RowByRow rowByRow -> 50 * Math.max(1, rowByRow.columns().size());
         };
     }

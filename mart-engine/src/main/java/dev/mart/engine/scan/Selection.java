@@ -1,7 +1,7 @@
 package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.Blocks;
-import dev.mart.engine.segment.Codes;
+import dev.mart.engine.segment.CodeReader;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import java.util.Arrays;
@@ -75,8 +75,12 @@ final class Selection {
             }
             case RowTest.CodeRange range -> keepListed(range);
             case RowTest.CodeSet set when !set.runs().isEmpty() && isDenserThan(SPARSE_FOR_RANGES) -> keepRuns(set);
-            case RowTest.CodeSet set when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(set);
-            case RowTest.CodeSet set -> keepListed(set);
+            case RowTest.CodeSet set
+            when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(set.codes(), set.offset(), set.members());
+            case RowTest.CodeSet set -> keepListed(set.codes(), set.offset(), set.members());
+            case RowTest.CodeCombinations(CodeReader slots, BitFilter members)
+            when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(slots, 0, members);
+            case RowTest.CodeCombinations(CodeReader slots, BitFilter members) -> keepListed(slots, 0, members);
             case RowTest.RowByRow rowByRow -> keepListed(rowByRow, blocks);
         }
     }
@@ -99,12 +103,12 @@ final class Selection {
         recount();
     }
 
-    private void keepInBitmap(RowTest.CodeSet set) {
+    private void keepInBitmap(CodeReader source, int offset, BitFilter members) {
         int padded = words() * Long.SIZE;
         for (int from = 0; from < padded; from += CHUNK_ROWS) {
             int chunk = Math.min(CHUNK_ROWS, padded - from);
-            set.codes().copy(first + from, chunk, codes);
-            set.members().keepMembers(codes, chunk, set.offset(), bitmap, from / Long.SIZE, scratch);
+            source.copy(first + from, chunk, codes);
+            members.keepMembers(codes, chunk, offset, bitmap, from / Long.SIZE, scratch);
         }
         recount();
     }
@@ -123,12 +127,10 @@ final class Selection {
         count = kept;
     }
 
-    private void keepListed(RowTest.CodeSet set) {
-        BitFilter members = set.members();
-        int offset = set.offset();
+    private void keepListed(CodeReader source, int offset, BitFilter members) {
         int kept = 0;
         for (int from = 0; from < count; from += CHUNK_ROWS) {
-            int chunk = gather(set.codes(), from);
+            int chunk = gather(source, from);
             for (int i = 0; i < chunk; i++) {
                 rows[kept] = scratch[i];
                 kept += members.count(codes[i] + offset);
@@ -150,7 +152,7 @@ final class Selection {
 
     /// Puts a chunk of the listed rows in `scratch`, and their codes in `codes`. A loop that only loads lets the
     /// processor wait for many cache misses at once.
-    private int gather(Codes source, int from) {
+    private int gather(CodeReader source, int from) {
         list();
         int chunk = Math.min(CHUNK_ROWS, count - from);
         System.arraycopy(rows, from, scratch, 0, chunk);

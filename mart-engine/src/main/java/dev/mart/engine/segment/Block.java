@@ -6,7 +6,7 @@ import dev.mart.engine.vector.Vector;
 import java.util.Optional;
 
 /// One column of a segment, in a form that can be filtered without being decoded and read at any row.
-public sealed interface Block permits RangeBlock, DictionaryBlock, PlainBlock {
+public sealed interface Block permits CodedBlock, PlainBlock {
     /// The values in the smallest form that suits them.
     static Block of(FlatVector values) {
         Optional<? extends Block> encoded =

@@ -23,9 +23,7 @@ record ByteCodes(byte[] codes) implements Codes {
 
     @Override
     public void copy(int first, int count, int[] into) {
-        for (int i = 0; i < count; i++) {
-            into[i] = Byte.toUnsignedInt(codes[first + i]);
-        }
+        Widening.copy(codes, first, count, into);
     }
 
     @Override
@@ -38,7 +36,7 @@ record ByteCodes(byte[] codes) implements Codes {
     @Override
     public void gather(int[] rows, int count, int[] into) {
         for (int i = 0; i < count; i++) {
-            into[i] = Byte.toUnsignedInt(codes[Math.max(rows[i], 0)]) | (rows[i] >> 31);
+            into[i] = Byte.toUnsignedInt(codes[rows[i]]);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.mart.common.type.Layout;
 import dev.mart.engine.key.KeyTable;
 import dev.mart.engine.sort.Sorting;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Rows;
@@ -17,7 +18,7 @@ import java.util.Optional;
 
 /// Text that repeats, as places in a list of its distinct values. NULL is an entry like any other. The list is
 /// sorted, so a range of values is a range of codes.
-public record DictionaryBlock(Codes codes, FlatVector entries) implements Block {
+public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedBlock {
     private static final int MAX_RANGE_TO_LIST = 1 << 20;
 
     /// Empty if over half the values are distinct, or nearly all of the first eighth are.
@@ -80,6 +81,11 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements Block 
     }
 
     @Override
+    public Coding coding() {
+        return new Coding.Entries(entries);
+    }
+
+    @Override
     public Vector slice(int from, int to) {
         int[] sliced = new int[to - from];
         codes.copy(from, sliced.length, sliced);
@@ -88,9 +94,7 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements Block 
 
     @Override
     public Vector select(int[] rows, int count) {
-        int[] selected = new int[count];
-        codes.gather(rows, count, selected);
-        return new DictionaryVector(selected, entries);
+        return new DictionaryVector(codes.select(rows, count), entries);
     }
 
     @Override

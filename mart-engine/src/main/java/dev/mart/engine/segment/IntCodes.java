@@ -36,7 +36,7 @@ record IntCodes(int[] codes) implements Codes {
     @Override
     public void gather(int[] rows, int count, int[] into) {
         for (int i = 0; i < count; i++) {
-            into[i] = codes[Math.max(rows[i], 0)] | (rows[i] >> 31);
+            into[i] = codes[rows[i]];
         }
     }
 

@@ -1,16 +1,16 @@
 package dev.mart.engine.segment;
 
+import dev.mart.common.type.Layout;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
-import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Rows;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /// Integers, or the digits of decimals, as their distance from the least of them. NULL has the code after the
 /// greatest, so no range of values takes it in.
-public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Block {
+public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements CodedBlock {
     private static final int MAX_VALUE_CODES = Integer.MAX_VALUE - 1;
 
     /// Empty if the values are not exact numbers within 31 bits of each other.
@@ -47,9 +47,19 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Blo
         return codeCount(zone);
     }
 
+    @Override
+    public Coding.Distances coding() {
+        return new Coding.Distances(
+                zone.bounds().isEmpty() ? 0 : zone.bounds().min(),
+                valueCodes(zone),
+                decimal ? Layout.DECIMAL : Layout.LONG,
+                zone.scale(),
+                zone.hasNulls());
+    }
+
     /// The value of each code, as if this were a dictionary. Rows need not have them all.
     public FlatVector entries() {
-        return decode(Rows.range(0, codeCount()), false);
+        return decode(Rows.range(0, codeCount()));
     }
 
     @Override
@@ -57,39 +67,31 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Blo
         if (!zone.hasNulls()) {
             long[] values = new long[to - from];
             codes.widen(from, zone.bounds().min(), values);
-            return wrap(values, null);
+            return coding().wrap(values, null);
         }
         int[] sliced = new int[to - from];
         codes.copy(from, sliced.length, sliced);
-        return decode(sliced, false);
+        return decode(sliced);
     }
 
     @Override
     public FlatVector select(int[] rows, int count) {
-        int[] selected = new int[count];
-        codes.gather(rows, count, selected);
-        return decode(selected, Nulls.hasNullRow(selected, count));
+        return decode(codes.select(rows, count));
     }
 
-    private FlatVector decode(int[] rowCodes, boolean hasNullRow) {
-        long base = zone.bounds().min();
-        long[] values = new long[rowCodes.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = base + rowCodes[i];
-        }
-        boolean[] nulls = null;
-        if (hasNullRow || zone.hasNulls()) {
-            int nullCode = valueCodes(zone);
-            nulls = new boolean[values.length];
-            for (int i = 0; i < values.length; i++) {
-                nulls[i] = Integer.compareUnsigned(rowCodes[i], nullCode) >= 0;
+    /// Turns NULL's code into [Vector#NULL_ROW] among the first `count` of `rowCodes`.
+    void markNulls(int[] rowCodes, int count) {
+        if (zone.hasNulls()) {
+            int last = valueCodes(zone) - 1;
+            for (int i = 0; i < count; i++) {
+                rowCodes[i] |= (last - rowCodes[i]) >> 31;
             }
         }
-        return wrap(values, nulls);
     }
 
-    private FlatVector wrap(long[] values, boolean @Nullable [] nulls) {
-        return decimal ? new DecimalVector(values, zone.scale(), nulls) : new LongVector(values, nulls);
+    private FlatVector decode(int[] rowCodes) {
+        markNulls(rowCodes, rowCodes.length);
+        return coding().decode(rowCodes);
     }
 
     @Override

@@ -54,6 +54,15 @@ public record Batch(List<Vector> columns, int size) {
         return new Batch(indexes.stream().map(columns::get).toList(), size);
     }
 
+    /// The same rows in a form to hold on to: none is left as codes, except in a dictionary.
+    public Batch decoded() {
+        return new Batch(
+                columns.stream()
+                        .map(column -> column instanceof DictionaryVector ? column : column.flatten())
+                        .toList(),
+                size);
+    }
+
     /// The same rows with the columns of `right` added.
     public Batch beside(Batch right) {
         List<Vector> both = new ArrayList<>(columns);

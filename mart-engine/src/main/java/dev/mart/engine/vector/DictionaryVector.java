@@ -1,19 +1,36 @@
 package dev.mart.engine.vector;
 
-import dev.mart.common.type.Layout;
 import dev.mart.common.type.Value;
 
 /// Rows as positions in a shared `dictionary`, so that work can be done once per entry. A code may be
 /// [Vector#NULL_ROW]. Entries may repeat, be NULL, or be used by no row.
-public record DictionaryVector(int[] codes, FlatVector dictionary) implements Vector {
+public record DictionaryVector(int[] codes, FlatVector dictionary) implements CodedVector {
     @Override
     public int size() {
         return codes.length;
     }
 
     @Override
-    public Layout layout() {
-        return dictionary.layout();
+    public Coding coding() {
+        return new Coding.Entries(dictionary);
+    }
+
+    @Override
+    public void readCodes(int[] into) {
+        System.arraycopy(codes, 0, into, 0, codes.length);
+    }
+
+    @Override
+    public DictionaryVector withEntries(FlatVector entries) {
+        int nullEntry = dictionary.size();
+        if (entries.isNull(nullEntry)) {
+            return new DictionaryVector(codes, entries);
+        }
+        int[] replaced = new int[codes.length];
+        for (int i = 0; i < codes.length; i++) {
+            replaced[i] = codes[i] < 0 ? nullEntry : codes[i];
+        }
+        return new DictionaryVector(replaced, entries);
     }
 
     @Override

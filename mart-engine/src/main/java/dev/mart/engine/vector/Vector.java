@@ -4,7 +4,7 @@ import dev.mart.common.type.Layout;
 import dev.mart.common.type.Value;
 
 /// The values of one column for a run of rows. It does not know its SQL type, only that type's layout.
-public sealed interface Vector permits FlatVector, DictionaryVector {
+public sealed interface Vector permits FlatVector, CodedVector {
     /// In a list of rows or dictionary codes, stands for a NULL value.
     int NULL_ROW = -1;
 

@@ -2,17 +2,21 @@ package dev.mart.engine.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Multisets;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.AggregateCall;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.testing.TestTask;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -75,6 +82,71 @@ class AggregationTest {
         assertThat(task.spilledBytes()).isPositive();
     }
 
+    /// Keys that are close together are grouped in arrays. Later loads bring keys outside those, NULLs, other scales
+    /// and numbers whose sums overflow.
+    @Test
+    void agreesWhereKeysHaveSlots() {
+        TestTask task = new TestTask(spillFolder);
+        List<SqlType> types = List.of(SqlType.BIGINT, SqlType.TEXT, SqlType.NUMERIC, SqlType.BIGINT);
+        for (int seed = 0; seed < 60; seed++) {
+            Random random = new Random(seed);
+            boolean large = seed % 10 == 0;
+            List<Batch> loads = Stream.generate(() -> closeKeys(random, large ? 60_000 : 600, large ? 50_000 : 40))
+                    .limit(3)
+                    .toList();
+            List<Integer> keys = large
+                    ? List.of(0, 1).subList(0, 1 + seed / 10 % 2)
+                    : List.of(0, 1).subList(random.nextInt(2), 2 - random.nextInt(2));
+            boolean distinct = keys.isEmpty() && random.nextBoolean();
+            Aggregate plan = new Aggregate(
+                    task.table(false, types, loads),
+                    keys,
+                    List.of(
+                            call(AggregateCall.Kind.COUNT, 3, distinct, SqlType.BIGINT),
+                            call(AggregateCall.Kind.SUM, 2, false, SqlType.NUMERIC),
+                            call(AggregateCall.Kind.SUM, 3, false, SqlType.NUMERIC),
+                            call(AggregateCall.Kind.MAX, 3, false, SqlType.BIGINT)));
+            Map<List<Value>, List<List<Value>>> groups = loads.stream()
+                    .flatMap(load -> RandomBatches.rows(load).stream())
+                    .collect(Collectors.groupingBy(
+                            row -> keys.stream().map(row::get).toList()));
+            List<List<Value>> expected = groups.entrySet().stream()
+                    .map(group -> Stream.concat(
+                                    group.getKey().stream(), plainNumbers(group.getValue(), distinct).stream())
+                            .toList())
+                    .toList();
+            List<List<Value>> actual = task.run(
+                    plan,
+                    !large && random.nextInt(4) == 0 ? 60_000 : 1 << 30,
+                    large || random.nextBoolean() ? 2048 : 7);
+            assertThat(Multisets.difference(TestTask.bag(actual), TestTask.bag(expected)))
+                    .as("seed %d", seed)
+                    .isEmpty();
+            assertThat(actual.size()).as("seed %d", seed).isEqualTo(expected.size());
+        }
+    }
+
+    private static Batch closeKeys(Random random, int rows, int keys) {
+        int firstKey = random.nextInt(3) == 0 ? random.nextInt(keys) : 0;
+        int scale = random.nextInt(4) == 0 ? 1 : 2;
+        long base = random.nextInt(4) == 0 ? Long.MAX_VALUE / 3 : -50;
+        BiFunction<Layout, Supplier<Value>, Vector> column = (layout, values) -> {
+            boolean hasNulls = random.nextInt(3) == 0;
+            return FlatVector.of(
+                    layout,
+                    Stream.generate(() -> hasNulls && random.nextBoolean() ? Value.NULL : values.get())
+                            .limit(rows)
+                            .toList());
+        };
+        return new Batch(
+                List.of(
+                        column.apply(Layout.LONG, () -> Value.of(firstKey + random.nextInt(keys))),
+                        column.apply(Layout.TEXT, () -> Value.of("k" + random.nextInt(2))),
+                        column.apply(Layout.DECIMAL, () -> Value.of(BigDecimal.valueOf(random.nextInt(1000), scale))),
+                        column.apply(Layout.LONG, () -> Value.of(base + random.nextInt(100)))),
+                rows);
+    }
+
     @Test
     void rowsThatStopBeingGroupedInTheirLaneStillMeet() {
         // No key comes again until well after a lane has given up grouping.
@@ -83,7 +155,7 @@ class AggregationTest {
                 .mapToObj(load -> new Batch(
                         List.of(new LongVector(
                                 LongStream.range(0, 50_000)
-                                        .map(row -> (load * 50_000L + row) % keys)
+                                        .map(row -> (load * 50_000L + row) % keys * 1_000_003)
                                         .toArray(),
                                 null)),
                         50_000))
@@ -100,6 +172,16 @@ class AggregationTest {
     }
 
     private static List<Value> plainResults(List<List<Value>> rows, boolean distinct) {
+        Value leastText = present(rows, 4)
+                .map(List::of)
+                .min(RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false))))
+                .map(List::getFirst)
+                .orElse(Value.NULL);
+        return Stream.concat(plainNumbers(rows, distinct).stream(), Stream.of(leastText))
+                .toList();
+    }
+
+    private static List<Value> plainNumbers(List<List<Value>> rows, boolean distinct) {
         List<Long> integers =
                 present(rows, 3).map(value -> ((Value.Int64) value).value()).toList();
         return List.of(
@@ -109,11 +191,6 @@ class AggregationTest {
                 integers.stream()
                         .max(Long::compare)
                         .map(max -> Value.of((long) max))
-                        .orElse(Value.NULL),
-                present(rows, 4)
-                        .map(List::of)
-                        .min(RandomBatches.plainOrder(List.of(new Sort.Key(0, false, false))))
-                        .map(List::getFirst)
                         .orElse(Value.NULL));
     }
 
