@@ -36,8 +36,8 @@ import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.join.PushedFilter;
 import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.sort.RowRange;
 import dev.mart.engine.sort.SortSource;
-import dev.mart.engine.sort.Sorter;
 import dev.mart.engine.value.TimeZones;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
@@ -93,13 +93,12 @@ final class Operators {
                 project(of(project.input(), PushedFilter.below(pushed, project.expressions())), project.expressions());
             case Join join -> new JoinOperator(task, join, own, scope).source(pushed);
             case Aggregate aggregate -> aggregate(aggregate, pushed, own);
-            case Sort sort -> sort(sort, Sorter.ALL_ROWS);
+            case Sort sort -> sort(sort, RowRange.ALL);
             case Limit limit -> {
                 RowLimit rows = RowLimit.of(limit, task);
-                yield rows.over(
-                        limit.input() instanceof Sort sort
-                                ? metered(sort, sort(sort, rows.end()))
-                                : of(limit.input(), List.of()));
+                yield limit.input() instanceof Sort sort
+                        ? metered(sort, sort(sort, new RowRange(rows.offset(), rows.end())))
+                        : rows.over(of(limit.input(), List.of()));
             }
             case Union union ->
                 sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
@@ -131,7 +130,7 @@ final class Operators {
                 : sources.apply(own, scope);
     }
 
-    private Source sort(Sort sort, long rowsWanted) {
+    private Source sort(Sort sort, RowRange rowsWanted) {
         return new SortSource(of(sort.input(), List.of()), sort.types(), sort.keys(), rowsWanted, workspaceOf(sort));
     }
 

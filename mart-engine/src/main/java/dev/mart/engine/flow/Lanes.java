@@ -4,7 +4,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.mart.common.error.SqlError;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Runs work on several threads at once.
@@ -29,6 +31,13 @@ public final class Lanes {
         }
         others.forEach(Uninterruptibles::joinUninterruptibly);
         cancellation.check();
+    }
+
+    /// The result of `body` for each item from 0, in order. See [#forEach].
+    public static <T> List<T> map(int items, Workspace workspace, IntFunction<T> body) {
+        AtomicReferenceArray<T> results = new AtomicReferenceArray<>(items);
+        forEach(items, workspace, item -> results.set(item, body.apply(item)));
+        return IntStream.range(0, items).mapToObj(results::get).toList();
     }
 
     /// Runs `body` for each item from 0, on as many lanes as the workspace has.

@@ -2,14 +2,8 @@ package dev.mart.engine.sort;
 
 import dev.mart.common.plan.Sort;
 import dev.mart.engine.vector.Batch;
-import dev.mart.engine.vector.BigDecimalVector;
-import dev.mart.engine.vector.DecimalVector;
-import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
-import dev.mart.engine.vector.IntervalVector;
-import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Rows;
-import dev.mart.engine.vector.TextVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,25 +45,18 @@ final class Cutoff {
     /// Drops the rows whose first word of key is past the bound's.
     private Batch byFirstKey(Batch batch, FlatVector bound) {
         Sort.Key key = keys.getFirst();
-        FlatVector column = batch.column(key.column()).flatten();
-        boolean sameWords = switch (column) {
-            case LongVector _, DoubleVector _, TextVector _, IntervalVector _ -> true;
-            case DecimalVector decimals -> bound instanceof DecimalVector other && other.scale() == decimals.scale();
-            case BigDecimalVector _ -> false;
-        };
-        if (!sameWords || bound.isNull(0)) {
+        Word first = new Word(key, 0);
+        FlatVector column = first.column(batch);
+        if (!KeyWords.areComparable(column, bound) || bound.isNull(0)) {
             return batch;
         }
         int[] rows = Rows.range(0, batch.size());
-        long[] words = new long[rows.length];
-        KeyWords.of(bound).load(0, rows, 0, 1, words);
-        long inversion = key.descending() ? -1 : 0;
-        long lastWord = words[0] ^ inversion;
-        KeyWords.of(column).load(0, rows, 0, rows.length, words);
+        long lastWord = first.of(bound)[0];
+        long[] words = first.of(column, rows);
         boolean[] nulls = column.nulls();
         int count = 0;
         for (int row = 0; row < words.length; row++) {
-            boolean kept = (nulls != null && nulls[row]) ? key.nullsFirst() : (words[row] ^ inversion) <= lastWord;
+            boolean kept = (nulls != null && nulls[row]) ? key.nullsFirst() : words[row] <= lastWord;
             rows[count] = row;
             count += kept ? 1 : 0;
         }

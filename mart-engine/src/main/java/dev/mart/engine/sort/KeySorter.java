@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// Sorts row numbers by one word of one key at a time, going on to the next word only among rows that tie.
 ///
 /// A range's words are cut down to the bits that vary in it and packed above the row numbers, so that each step
-/// sorts plain longs, stably, in few radix passes.
+/// sorts plain longs, stably, in few radix passes. Narrow keys share a step.
 final class KeySorter {
     private static final int MAX_INSERTION_SORT_ROWS = 8;
     private static final int MIN_RADIX_SORT_ROWS = 192;
@@ -44,7 +44,10 @@ final class KeySorter {
         schedule(0, rows.length, 0, 0);
         while (!pending.isEmpty()) {
             Ties ties = pending.pop();
-            sortByWord(ties.depth() == 0 ? withoutNulls(ties) : ties);
+            Ties values = ties.depth() == 0 ? withoutNulls(ties) : ties;
+            if (values.to() - values.from() > 1) {
+                sortByWord(values);
+            }
         }
         return rows;
     }
@@ -93,9 +96,14 @@ final class KeySorter {
     private void sortByWord(Ties ties) {
         int from = ties.from();
         int to = ties.to();
-        KeyWords column = wordsOf(ties.key());
-        column.load(ties.depth(), rows, from, to, words);
-        boolean exact = sortWords(from, to, keys.key(ties.key()).descending());
+        Arrays.fill(words, from, to, 0);
+        int affordableBits = Math.min(Long.SIZE - 1 - rowBits, MAX_BITS_PER_STEP);
+        int key = ties.key();
+        int bits = appendWord(key, ties.depth(), from, to, affordableBits);
+        while (bits < affordableBits && canPackNext(key)) {
+            bits += appendWord(++key, 0, from, to, affordableBits - bits);
+        }
+        sortWords(from, to, Math.min(bits, affordableBits));
         for (int start = from, end; start < to; start = end) {
             end = start + 1;
             while (end < to && (words[end] ^ words[start]) >>> rowBits == 0) {
@@ -104,50 +112,70 @@ final class KeySorter {
             if (end - start == 1) {
                 continue;
             }
-            if (!exact) {
-                schedule(start, end, ties.key(), ties.depth());
-            } else if (column.continues(ties.depth(), rows[start])) {
-                schedule(start, end, ties.key(), ties.depth() + 1);
+            int depth = key == ties.key() ? ties.depth() : 0;
+            if (bits > affordableBits) {
+                schedule(start, end, key, depth);
+            } else if (wordsOf(key).continues(depth, rows[start])) {
+                schedule(start, end, key, depth + 1);
             } else {
-                schedule(start, end, ties.key() + 1, 0);
+                schedule(start, end, key + 1, 0);
             }
         }
     }
 
-    /// Sorts `rows` by `words`, which it leaves packed. Returns false if it ignored their lowest bits.
-    private boolean sortWords(int from, int to, boolean descending) {
-        long inversion = descending ? -1 : 0;
+    private boolean canPackNext(int key) {
+        return key + 1 < keys.count()
+                && wordsOf(key).hasOneWord()
+                && keys.column(key + 1).nulls() == null;
+    }
+
+    /// Shifts into `words` the bits that vary in one word of the rows, and returns how many there are. If that is
+    /// more than `room`, only the highest go in.
+    private int appendWord(int key, int depth, int from, int to, int room) {
+        wordsOf(key).load(depth, rows, from, to, spare);
+        long inversion = keys.key(key).descending() ? -1 : 0;
+        long first = spare[from];
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
         long varying = 0;
         for (int i = from; i < to; i++) {
-            least = Math.min(least, words[i] ^ inversion);
-            greatest = Math.max(greatest, words[i] ^ inversion);
-            varying |= words[i] ^ words[from];
+            least = Math.min(least, spare[i] ^ inversion);
+            greatest = Math.max(greatest, spare[i] ^ inversion);
+            varying |= spare[i] ^ first;
+        }
+        if (varying == 0) {
+            return 0;
         }
         int rangeBits = bitsOf(greatest - least);
-        int constantBits = varying == 0 ? rangeBits : Long.numberOfTrailingZeros(varying);
-        int affordableBits = Math.min(Long.SIZE - 1 - rowBits, MAX_BITS_PER_STEP);
-        int shift = Math.max(constantBits, rangeBits - affordableBits);
-        boolean sorted = true;
-        long previous = 0;
+        int bits = rangeBits - Long.numberOfTrailingZeros(varying);
+        int taken = Math.min(bits, room);
         for (int i = from; i < to; i++) {
-            long packed = ((words[i] ^ inversion) - least) >>> shift << rowBits | rows[i];
-            words[i] = packed;
-            sorted &= previous <= packed;
-            previous = packed;
+            words[i] = words[i] << taken | ((spare[i] ^ inversion) - least) >>> (rangeBits - taken);
         }
-        if (!sorted) {
-            if (to - from < MIN_RADIX_SORT_ROWS) {
-                Arrays.sort(words, from, to);
-            } else {
-                radixSort(from, to, rangeBits - shift);
-            }
-            for (int i = from; i < to; i++) {
-                rows[i] = (int) (words[i] & ((1L << rowBits) - 1));
-            }
+        return bits;
+    }
+
+    /// Sorts `rows` by `words` of so many bits, which it leaves packed above the row numbers.
+    private void sortWords(int from, int to, int bits) {
+        for (int i = from; i < to; i++) {
+            words[i] = words[i] << rowBits | rows[i];
         }
-        return shift == constantBits;
+        int inOrder = from + 1;
+        while (inOrder < to && words[inOrder - 1] < words[inOrder]) {
+            inOrder++;
+        }
+        if (inOrder >= to) {
+            return;
+        }
+        if (to - from < MIN_RADIX_SORT_ROWS) {
+            Arrays.sort(words, from, to);
+        } else {
+            radixSort(from, to, bits);
+        }
+        int rowMask = (int) ((1L << rowBits) - 1);
+        for (int i = from; i < to; i++) {
+            rows[i] = (int) words[i] & rowMask;
+        }
     }
 
     private void radixSort(int from, int to, int keyBits) {

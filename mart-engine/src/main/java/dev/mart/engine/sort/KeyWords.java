@@ -27,12 +27,26 @@ sealed interface KeyWords {
         };
     }
 
+    /// Whether the words of two columns of one type can be compared. Those of a number depend on the scale and size
+    /// of the others in its vector.
+    static boolean areComparable(FlatVector left, FlatVector right) {
+        return switch (left) {
+            case LongVector _, DoubleVector _, TextVector _, IntervalVector _ -> true;
+            case DecimalVector decimals -> right instanceof DecimalVector other && other.scale() == decimals.scale();
+            case BigDecimalVector _ -> false;
+        };
+    }
+
     /// Sets `words[i]` to word number `depth` of `rows[i]`, for each `i` from `from` up to `to`.
     void load(int depth, int[] rows, int from, int to, long[] words);
 
     /// Whether rows that agree with `row` up to word number `depth` have more words.
     default boolean continues(int depth, int row) {
         return false;
+    }
+
+    default boolean hasOneWord() {
+        return this instanceof Integers || this instanceof Doubles;
     }
 
     record Integers(long[] values) implements KeyWords {

@@ -6,10 +6,8 @@ import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.vector.Batch;
-import dev.mart.engine.vector.BatchBuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -24,16 +22,25 @@ final class Merge extends AbstractIterator<Batch> {
 
     private final List<SqlType> types;
     private final List<Sort.Key> keys;
+    private final int blockRows;
     private final Workspace workspace;
     private final PriorityQueue<Cursor> byLastRow =
             new PriorityQueue<>((a, b) -> a.keys.compare(a.lastRow(), b.keys, b.lastRow()));
     private final Queue<Batch> ready = new ArrayDeque<>();
 
-    Merge(List<Iterator<Batch>> runs, List<SqlType> types, List<Sort.Key> keys, Workspace workspace) {
+    private Merge(
+            List<Iterator<Batch>> runs, List<SqlType> types, List<Sort.Key> keys, int blockRows, Workspace workspace) {
+        this.blockRows = blockRows;
         this.types = types;
         this.keys = keys;
         this.workspace = workspace;
         runs.forEach(this::readBlock);
+    }
+
+    /// The rows of all `runs` in order, at most `blockRows` at a time.
+    static Iterator<Batch> of(
+            List<Iterator<Batch>> runs, List<SqlType> types, List<Sort.Key> keys, int blockRows, Workspace workspace) {
+        return runs.size() == 1 ? runs.getFirst() : new Merge(runs, types, keys, blockRows, workspace);
     }
 
     @Override
@@ -43,9 +50,7 @@ final class Merge extends AbstractIterator<Batch> {
             while (stretches.size() < workspace.lanes() && !byLastRow.isEmpty()) {
                 stretches.add(cutStretch());
             }
-            Batch[] sorted = new Batch[stretches.size()];
-            Lanes.forEach(sorted.length, workspace, i -> sorted[i] = sort(stretches.get(i)));
-            Collections.addAll(ready, sorted);
+            Lanes.map(stretches.size(), workspace, i -> sort(stretches.get(i))).forEach(ready::addAll);
         }
         return ready.isEmpty() ? endOfData() : ready.remove();
     }
@@ -71,10 +76,11 @@ final class Merge extends AbstractIterator<Batch> {
         }
     }
 
-    private Batch sort(List<Piece> pieces) {
-        BatchBuilder rows = new BatchBuilder(types);
-        pieces.forEach(piece -> rows.append(piece.block().slice(piece.from(), piece.to())));
-        return Sorting.sort(rows.build(), keys);
+    private List<Batch> sort(List<Piece> pieces) {
+        List<Batch> rows = pieces.stream()
+                .map(piece -> piece.block().slice(piece.from(), piece.to()))
+                .toList();
+        return Batches.sorted(Batches.concat(rows, types), keys, blockRows);
     }
 
     private record Piece(Batch block, int from, int to) {}

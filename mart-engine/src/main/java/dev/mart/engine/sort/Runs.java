@@ -1,6 +1,5 @@
 package dev.mart.engine.sort;
 
-import com.google.common.collect.Iterators;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Workspace;
@@ -12,10 +11,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/// The sorted runs of one sort, and its memory. Runs stay in memory until that runs out, and then go to disk.
+/// The rows of one sort, and its memory. They stay unsorted in memory until that runs out, and then go to disk as
+/// a sorted run.
 final class Runs implements AutoCloseable {
     /// A run is written in about this many blocks, so that the memory which held it can merge many like it.
     private static final int BLOCKS_PER_RUN = 64;
@@ -24,9 +23,10 @@ final class Runs implements AutoCloseable {
 
     private final List<SqlType> types;
     private final List<Sort.Key> keys;
+    private final RowRange wanted;
     private final Workspace workspace;
     private final MemoryBudget memory;
-    private final List<Batch> held = new ArrayList<>();
+    private final Queue<Batch> held = new ArrayDeque<>();
     private final Queue<Iterator<Batch>> written = new ArrayDeque<>();
     private final List<SpillFile> files = new ArrayList<>();
     private long heldBytes;
@@ -34,9 +34,10 @@ final class Runs implements AutoCloseable {
     /// The most rows that were in memory when it ran out.
     private long capacityRows;
 
-    Runs(List<SqlType> types, List<Sort.Key> keys, Workspace workspace) {
+    Runs(List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Workspace workspace) {
         this.types = types;
         this.keys = keys;
+        this.wanted = wanted;
         this.workspace = workspace;
         memory = workspace.memory().child();
         startFile();
@@ -47,31 +48,32 @@ final class Runs implements AutoCloseable {
         return memory.tryResize(memory.usedBytes() + bytes);
     }
 
-    synchronized void add(Batch run, boolean memoryRanOut) {
-        if (run.size() == 0) {
+    synchronized void add(Batch chunk, boolean memoryRanOut) {
+        if (chunk.size() == 0) {
             return;
         }
-        held.add(run);
-        if (!memoryRanOut && tryReserve(run.retainedBytes())) {
-            heldBytes += run.retainedBytes();
+        held.add(chunk);
+        long bytes = chunk.retainedBytes() + (long) RangeSort.SCRATCH_BYTES_PER_ROW * chunk.size();
+        if (!memoryRanOut && tryReserve(bytes)) {
+            heldBytes += bytes;
         } else {
-            writeHeldRuns();
+            writeRun();
         }
     }
 
-    synchronized Iterator<Batch> merged() {
+    /// The wanted rows in order. Some later rows may follow them.
+    synchronized Iterator<Batch> sorted() {
         if (written.isEmpty()) {
-            List<Iterator<Batch>> runs =
-                    held.stream().map(run -> blocks(run, workspace.batchRows())).toList();
-            return merge(runs, workspace.batchRows());
+            return new RangeSort(types, keys, wanted, workspace.batchRows(), workspace).sort(held);
         }
-        writeHeldRuns();
+        writeRun();
         // A merge holds two blocks of each run on each lane.
         int width = Math.clamp(capacityRows / (2L * workspace.lanes() * blockRows()), MIN_MERGE_WIDTH, Short.MAX_VALUE);
         while (written.size() > width) {
             mergeOnDisk(width);
         }
-        return merge(List.copyOf(written), workspace.batchRows());
+        return Batches.skip(
+                Merge.of(List.copyOf(written), types, keys, workspace.batchRows(), workspace), wanted.start());
     }
 
     @Override
@@ -80,11 +82,9 @@ final class Runs implements AutoCloseable {
         files.forEach(SpillFile::close);
     }
 
-    private void writeHeldRuns() {
-        capacityRows =
-                Math.max(capacityRows, held.stream().mapToLong(Batch::size).sum());
-        held.forEach(run -> write(blocks(run, blockRows())));
-        held.clear();
+    private void writeRun() {
+        capacityRows = Math.max(capacityRows, Batches.rows(held));
+        write(new RangeSort(types, keys, new RowRange(0, wanted.end()), blockRows(), workspace).sort(held));
         memory.release(heldBytes);
         heldBytes = 0;
     }
@@ -96,7 +96,8 @@ final class Runs implements AutoCloseable {
         int oldRuns = written.size();
         while (oldRuns > 0 && written.size() > width) {
             int count = Math.min(oldRuns, Math.min(width, written.size() - width + 1));
-            write(merge(Stream.generate(written::remove).limit(count).toList(), blockRows()));
+            write(Merge.of(
+                    Stream.generate(written::remove).limit(count).toList(), types, keys, blockRows(), workspace));
             oldRuns -= count;
         }
         if (oldRuns == 0) {
@@ -121,18 +122,5 @@ final class Runs implements AutoCloseable {
     private int blockRows() {
         return Math.clamp(
                 capacityRows / BLOCKS_PER_RUN, Math.min(MIN_BLOCK_ROWS, workspace.batchRows()), workspace.batchRows());
-    }
-
-    private Iterator<Batch> merge(List<Iterator<Batch>> runs, int batchRows) {
-        return runs.size() == 1
-                ? runs.getFirst()
-                : Iterators.concat(
-                        Iterators.transform(new Merge(runs, types, keys, workspace), step -> blocks(step, batchRows)));
-    }
-
-    private static Iterator<Batch> blocks(Batch run, int rows) {
-        return IntStream.range(0, Math.ceilDiv(run.size(), rows))
-                .mapToObj(block -> run.slice(block * rows, Math.min(run.size(), (block + 1) * rows)))
-                .iterator();
     }
 }

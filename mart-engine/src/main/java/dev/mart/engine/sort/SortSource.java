@@ -10,23 +10,23 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
-/// Gives the first `limit` rows of `input` in order, on one lane. `limit` is [Sorter#ALL_ROWS] for a full sort.
-public record SortSource(Source input, List<SqlType> types, List<Sort.Key> keys, long limit, Workspace workspace)
+/// Gives the `wanted` rows of `input` in order, on one lane.
+public record SortSource(Source input, List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Workspace workspace)
         implements Source {
     @Override
     public void run(Supplier<Sink> sinks) {
-        if (limit == 0) {
+        if (wanted.size() == 0) {
             return;
         }
-        try (Sorter sorter = new Sorter(types, keys, limit, workspace)) {
+        try (Sorter sorter = new Sorter(types, keys, wanted, workspace)) {
             input.run(sorter::newSink);
             Iterator<Batch> sorted = sorter.sorted();
             Sink sink = sinks.get();
-            for (long wanted = limit; wanted > 0 && sorted.hasNext(); ) {
+            for (long left = wanted.size(); left > 0 && sorted.hasNext(); ) {
                 workspace.cancellation().check();
                 Batch batch = sorted.next();
-                int size = (int) Math.min(batch.size(), wanted);
-                wanted = sink.accept(batch.slice(0, size)) ? wanted - size : 0;
+                int size = (int) Math.min(batch.size(), left);
+                left = sink.accept(batch.slice(0, size)) ? left - size : 0;
             }
             sink.finish();
         }

@@ -10,30 +10,29 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
-/// Sorts any number of rows within the workspace's memory. Each lane sorts what it is given into runs, which are
-/// then merged. With a limit, rows that cannot be among the first `limit` are dropped as early as possible.
+/// Sorts any number of rows within the workspace's memory. Each lane collects what it is given into chunks for
+/// [Runs]. If only the first rows are wanted, those that cannot be among them are dropped as early as possible.
 public final class Sorter implements AutoCloseable {
-    public static final long ALL_ROWS = Long.MAX_VALUE;
-
-    /// Few enough that a run's random accesses mostly stay in the processor's cache.
-    private static final int BATCHES_PER_RUN = 128;
+    /// For a longer result, few rows would fail a [Cutoff] to pay for the sorts that find it.
+    private static final int MAX_BATCHES_FOR_CUTOFF = 128;
 
     private final List<SqlType> types;
     private final List<Sort.Key> keys;
     private final long limit;
-    private final long runRows;
+    private final int chunkRows;
     private final Cutoff cutoff;
     private final Runs runs;
     private final LongAdder rowsTaken = new LongAdder();
 
-    public Sorter(List<SqlType> types, List<Sort.Key> keys, long limit, Workspace workspace) {
+    public Sorter(List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Workspace workspace) {
         this.types = types;
         this.keys = keys;
-        this.limit = limit;
-        long fullRun = (long) BATCHES_PER_RUN * workspace.batchRows();
-        runRows = limit < fullRun ? 2 * limit + workspace.batchRows() / 2 : fullRun;
+        limit = wanted.end();
+        chunkRows = limit < (long) MAX_BATCHES_FOR_CUTOFF * workspace.batchRows()
+                ? (int) (2 * limit + workspace.batchRows() / 2)
+                : RangeSort.BATCHES_PER_CHUNK * workspace.batchRows();
         cutoff = new Cutoff(keys);
-        runs = new Runs(types, keys, workspace);
+        runs = new Runs(types, keys, wanted, workspace);
     }
 
     /// Takes the rows of one lane.
@@ -45,9 +44,10 @@ public final class Sorter implements AutoCloseable {
         return rowsTaken.sum();
     }
 
-    /// The rows in order, in batches of flat vectors. Call it once, after every sink has finished.
+    /// The wanted rows in order, and perhaps some later ones, in batches of flat vectors. Call it once, after every
+    /// sink has finished.
     public Iterator<Batch> sorted() {
-        return runs.merged();
+        return runs.sorted();
     }
 
     @Override
@@ -56,43 +56,52 @@ public final class Sorter implements AutoCloseable {
     }
 
     private final class Lane implements Sink {
-        private BatchBuilder unsorted = new BatchBuilder(types);
+        private BatchBuilder chunk = new BatchBuilder(types);
         private long reservedBytes;
 
         @Override
         public boolean accept(Batch batch) {
             rowsTaken.add(batch.size());
-            unsorted.append(cutoff.rowsBefore(batch));
-            // Sorting needs a second copy, and scratch space.
-            boolean fits =
-                    resize(2 * unsorted.retainedBytes() + (long) Sorting.SCRATCH_BYTES_PER_ROW * unsorted.size());
-            if (fits && unsorted.size() < runRows) {
-                return true;
-            }
-            boolean halves = unsorted.size() / 2 >= limit;
-            Batch run = sortRun();
-            if (halves) {
-                unsorted.append(run);
-            } else {
-                runs.add(run, !fits);
+            Batch rows = cutoff.rowsBefore(batch);
+            int room = Math.min(rows.size(), chunkRows - chunk.size());
+            // A chunk that is filled exactly needs no trimming.
+            add(rows.slice(0, room));
+            if (room < rows.size()) {
+                add(rows.slice(room, rows.size()));
             }
             return true;
         }
 
         @Override
         public void finish() {
-            runs.add(sortRun(), false);
+            runs.add(takeChunk(0), false);
         }
 
-        private Batch sortRun() {
-            Batch rows = unsorted.build();
-            unsorted = new BatchBuilder(types);
-            Batch run = rows.select(Sorting.order(rows, keys), (int) Math.min(rows.size(), limit));
-            if (run.size() == limit) {
-                cutoff.lowerTo(run.slice(run.size() - 1, run.size()));
+        private void add(Batch rows) {
+            chunk.append(rows);
+            // Sorting needs a second copy, and scratch space.
+            boolean fits = resize(2 * chunk.retainedBytes() + (long) Sorting.SCRATCH_BYTES_PER_ROW * chunk.size());
+            if (fits && chunk.size() < chunkRows) {
+                return;
+            }
+            boolean halves = chunk.size() / 2 >= limit;
+            Batch taken = takeChunk(fits ? chunkRows : 0);
+            if (halves) {
+                chunk.append(taken);
+            } else {
+                runs.add(taken, !fits);
+            }
+        }
+
+        private Batch takeChunk(int nextCapacity) {
+            Batch rows = chunk.build();
+            chunk = new BatchBuilder(types, nextCapacity);
+            if (rows.size() >= limit) {
+                rows = rows.select(Sorting.order(rows, keys), (int) limit);
+                cutoff.lowerTo(rows.slice(rows.size() - 1, rows.size()));
             }
             resize(0);
-            return run;
+            return rows;
         }
 
         private boolean resize(long bytes) {

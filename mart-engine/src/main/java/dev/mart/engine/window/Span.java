@@ -2,13 +2,12 @@ package dev.mart.engine.window;
 
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
-import dev.mart.common.type.Layout;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.memory.MemoryBudget;
+import dev.mart.engine.sort.Batches;
 import dev.mart.engine.spill.SpillFile;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
-import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.Vector;
 import dev.mart.engine.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -118,28 +117,12 @@ final class Span implements AutoCloseable {
     }
 
     private boolean tryHold(Batch numbered) {
-        Batch kept = isFull() ? ownCopy(numbered) : numbered;
+        Batch kept = isFull() ? Batches.withOwnText(numbered) : numbered;
         boolean fits = !isFull() || memory.tryResize(memory.usedBytes() + kept.retainedBytes());
         if (fits) {
             held.add(Page.of(rows, kept));
         }
         return fits;
-    }
-
-    /// Sorted text shares its bytes with many other batches, which it would keep alive and be charged for.
-    private static Batch ownCopy(Batch batch) {
-        return new Batch(
-                batch.columns().stream()
-                        .map(column -> {
-                            if (column.layout() != Layout.TEXT) {
-                                return column;
-                            }
-                            TextBuilder text = new TextBuilder(column.size());
-                            text.appendAll(column);
-                            return text.build();
-                        })
-                        .toList(),
-                batch.size());
     }
 
     /// Finds the page of a row, at once if it is the page of the last row asked for.

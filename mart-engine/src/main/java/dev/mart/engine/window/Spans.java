@@ -45,6 +45,11 @@ final class Spans {
         }
     }
 
+    /// Without an order, a row's peers are its whole partition.
+    boolean findsPeers() {
+        return !order.isEmpty();
+    }
+
     void stop() {
         stopped = true;
     }
@@ -72,7 +77,7 @@ final class Spans {
     private Batch number(Batch batch) {
         boolean[] changes = new boolean[batch.size()];
         long[] partitionNumbers = countChanges(batch, partition, changes, partitionNumber);
-        long[] peerNumbers = countChanges(batch, order, changes, peerNumber);
+        long[] peerNumbers = findsPeers() ? countChanges(batch, order, changes, peerNumber) : partitionNumbers;
         partitionNumber = partitionNumbers[batch.size() - 1];
         peerNumber = peerNumbers[batch.size() - 1];
         previous = batch;

@@ -1,6 +1,7 @@
 package dev.mart.engine.window;
 
 import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Frame;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Window;
 import dev.mart.common.plan.WindowCall;
@@ -10,6 +11,7 @@ import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
+import dev.mart.engine.sort.RowRange;
 import dev.mart.engine.sort.Sorter;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
@@ -32,9 +34,10 @@ public record WindowSource(Source input, Window window, Function<Expression, Val
                 .toList();
         List<Sort.Key> keys =
                 Stream.concat(partition.stream(), window.order().stream()).toList();
-        try (Sorter sorter = new Sorter(types, keys, Sorter.ALL_ROWS, workspace)) {
+        try (Sorter sorter = new Sorter(types, keys, RowRange.ALL, workspace)) {
             input.run(sorter::newSink);
-            Spans spans = new Spans(sorter.sorted(), partition, window.order(), workspace);
+            boolean needsPeers = window.calls().stream().anyMatch(WindowSource::needsPeers);
+            Spans spans = new Spans(sorter.sorted(), partition, needsPeers ? window.order() : List.of(), workspace);
             int lanes = sorter.rows() > (long) Span.USUAL_BATCHES * workspace.batchRows() && !partition.isEmpty()
                     ? workspace.lanes()
                     : 1;
@@ -42,11 +45,27 @@ public record WindowSource(Source input, Window window, Function<Expression, Val
         }
     }
 
+    private static boolean needsPeers(WindowCall call) {
+        boolean byFrame = call.frame().unit() != Frame.Unit.ROWS
+                || call.frame().exclusion() == Frame.Exclusion.GROUP
+                || call.frame().exclusion() == Frame.Exclusion.TIES;
+        return switch (call) {
+            case WindowCall.Aggregated _ -> byFrame;
+            case WindowCall.Positional positional ->
+                switch (positional.kind()) {
+                    case ROW_NUMBER, NTILE, LAG, LEAD -> false;
+                    case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> true;
+                    case FIRST_VALUE, NTH_VALUE, LAST_VALUE -> byFrame;
+                };
+        };
+    }
+
     private void runLane(Spans spans, List<Function<Span, WindowFunction>> functions, Sink sink) {
         for (Span next = spans.next(); next != null; next = spans.next()) {
             try (Span span = next) {
                 if (!compute(
                         span,
+                        spans.findsPeers(),
                         functions.stream().map(function -> function.apply(span)).toList(),
                         sink)) {
                     spans.stop();
@@ -56,14 +75,14 @@ public record WindowSource(Source input, Window window, Function<Expression, Val
         sink.finish();
     }
 
-    private boolean compute(Span span, List<WindowFunction> functions, Sink sink) {
+    private boolean compute(Span span, boolean findsPeers, List<WindowFunction> functions, Sink sink) {
         Extents.Finder partitions = new Extents.Finder(span, Page::partitionNumbers);
         Extents.Finder peers = new Extents.Finder(span, Page::peerNumbers);
         for (int index = 0; index < span.pageCount(); index++) {
             workspace.cancellation().check();
             Page page = span.page(index);
             Extents partitionsOfPage = partitions.of(page);
-            Extents peersOfPage = peers.of(page);
+            Extents peersOfPage = findsPeers ? peers.of(page) : partitionsOfPage;
             List<Vector> results = functions.stream()
                     .map(function -> function.compute(page, partitionsOfPage, peersOfPage))
                     .toList();

@@ -27,9 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SortSourceTest {
     @Test
-    void givesTheFirstRowsInOrderWhateverTheMemory(@TempDir Path folder) {
+    void givesTheWantedRowsInOrderWhateverTheMemory(@TempDir Path folder) {
         int spilled = 0;
-        for (int seed = 0; seed < 200; seed++) {
+        for (int seed = 0; seed < 400; seed++) {
             Random random = new Random(seed);
             RandomBatches data = new RandomBatches(random);
             List<SqlType> types = data.types(3);
@@ -37,22 +37,29 @@ class SortSourceTest {
             List<Batch> batches = Stream.generate(() -> data.batch(types, random.nextInt(200)))
                     .limit(random.nextInt(12))
                     .toList();
-            long limit = random.nextBoolean() ? Sorter.ALL_ROWS : 1 + random.nextInt(1 << random.nextInt(10));
+            int offset = random.nextBoolean() ? 0 : random.nextInt(1 << random.nextInt(11));
+            long limit = random.nextBoolean() ? Integer.MAX_VALUE : 1 + random.nextInt(1 << random.nextInt(10));
             Workspace workspace =
                     Workspaces.of(1L << random.nextInt(8, 24), 1 + random.nextInt(3), 2 << random.nextInt(6), folder);
 
             List<List<Value>> actual = Workspaces.run(
-                    new SortSource(Workspaces.source(batches, workspace), types, keys, limit, workspace), workspace);
+                    new SortSource(
+                            Workspaces.source(batches, workspace),
+                            types,
+                            keys,
+                            new RowRange(offset, offset + limit),
+                            workspace),
+                    workspace);
 
             Comparator<List<Value>> order = RandomBatches.plainOrder(keys);
             List<List<Value>> all = batches.stream()
                     .flatMap(batch -> RandomBatches.rows(batch).stream())
                     .sorted(order)
                     .toList();
-            assertThat(actual).as("seed %d", seed).hasSize((int) Math.min(limit, all.size()));
+            assertThat(actual).as("seed %d", seed).hasSize((int) Math.clamp(all.size() - offset, 0, limit));
             assertThat(IntStream.range(0, actual.size()))
                     .as("seed %d", seed)
-                    .allMatch(i -> order.compare(actual.get(i), all.get(i)) == 0);
+                    .allMatch(i -> order.compare(actual.get(i), all.get(offset + i)) == 0);
             assertThat(Multisets.difference(HashMultiset.create(actual), HashMultiset.create(all)))
                     .as("seed %d", seed)
                     .isEmpty();
@@ -70,7 +77,7 @@ class SortSourceTest {
             throw SqlError.of(SqlState.QUERY_CANCELED, "canceled");
         };
         Source sort = new SortSource(
-                failing, RandomBatches.TYPES, List.of(new Sort.Key(0, false, false)), Sorter.ALL_ROWS, workspace);
+                failing, RandomBatches.TYPES, List.of(new Sort.Key(0, false, false)), RowRange.ALL, workspace);
 
         assertThatThrownBy(() -> Sources.drain(sort, _ -> true)).hasMessage("canceled");
         assertThat(workspace.spilledBytes().sum()).isPositive();

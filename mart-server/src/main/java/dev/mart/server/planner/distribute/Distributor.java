@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.Exchange;
 import dev.mart.common.plan.Expand;
+import dev.mart.common.plan.Expression.Constant;
 import dev.mart.common.plan.Filter;
 import dev.mart.common.plan.Join;
 import dev.mart.common.plan.Lateral;
@@ -22,6 +23,7 @@ import dev.mart.common.plan.Sort;
 import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
+import dev.mart.common.type.Value;
 import dev.mart.server.planner.algebra.Conditions;
 import dev.mart.server.planner.algebra.Guarantees;
 import dev.mart.server.planner.algebra.Nodes;
@@ -32,10 +34,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// Turns a logical plan whose joins are in order into a physical one. Working upwards, it keeps track of where the
 /// rows are, and adds an exchange only where a step needs them elsewhere.
 public final class Distributor {
+    private static final double MANY_ROWS = 100_000;
+
     private final Guarantees guarantees;
     private final Estimator estimator;
     private final JoinPlacer joins;
@@ -123,10 +128,21 @@ public final class Distributor {
         UnaryOperator<PlanNode> order = rows -> limit.input() instanceof Sort sort ? new Sort(rows, sort.keys()) : rows;
         Placed input = place(limit.input() instanceof Sort sort ? sort.input() : limit.input());
         boolean bounded = !Conditions.isNull(limit.count());
-        if (input.spread().isOnWorkers() && bounded && Nodes.isDeterministic(limit)) {
+        if (input.spread().isOnWorkers() && bounded && Nodes.isDeterministic(limit) && !keepsMost(limit)) {
             input = input.then(rows -> new Limit(order.apply(rows), limit.offset(), limit.count(), true));
         }
         return input.gathered().then(rows -> Nodes.withInputs(limit, List.of(order.apply(rows))));
+    }
+
+    /// Whether the workers would sort many rows only to send most of them, to be sorted again.
+    private boolean keepsMost(Limit limit) {
+        double kept = Stream.of(limit.offset(), limit.count())
+                .mapToDouble(
+                        rows -> rows instanceof Constant constant && constant.value() instanceof Value.Int64(long count)
+                                ? count
+                                : 0)
+                .sum();
+        return limit.input() instanceof Sort && kept > Math.max(MANY_ROWS, estimator.rows(limit.input()) / 4);
     }
 
     /// If any input is on the workers, the others are sent to them, so that each of their rows is still there once.
