@@ -1,5 +1,7 @@
 package dev.mart.engine.join;
 
+import dev.mart.engine.vector.Vector;
+import dev.mart.common.type.Layout;
 import com.google.common.base.Suppliers;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
@@ -128,17 +130,24 @@ public final class Dimension implements Blocks {
     }
 
     private Block decode(List<Segment> segments, int column, SqlType type) {
-        VectorBuilder values = VectorBuilder.of(type.layout(), rows);
-        for (Segment segment : segments) {
-            if (segment.deletedRows() == null) {
-                values.appendAll(segment.block(column).slice(0, segment.rows()));
-            } else {
-                int[] live = Segments.liveRows(segment);
-                values.appendAll(segment.block(column).select(live, live.length));
-            }
-        }
-        Block block = Block.of(values.build());
+        List<Vector> pieces = segments.stream().map(segment -> liveValues(segment, column)).toList();
+        Optional<DictionaryBlock> merged = type.layout() == Layout.TEXT ? DictionaryBlock.merge(pieces, rows) : Optional.empty();
+        Block block = merged.isPresent() ? merged.get() : encode(pieces, type.layout());
         retainedBytes.addAndGet(block.retainedBytes());
         return block;
+    }
+
+    private Block encode(List<Vector> pieces, Layout layout) {
+        VectorBuilder values = VectorBuilder.of(layout, rows);
+        pieces.forEach(values::appendAll);
+        return Block.of(values.build());
+    }
+
+    private static Vector liveValues(Segment segment, int column) {
+        if (segment.deletedRows() == null) {
+            return segment.block(column).slice(0, segment.rows());
+        }
+        int[] live = Segments.liveRows(segment);
+        return segment.block(column).select(live, live.length);
     }
 }

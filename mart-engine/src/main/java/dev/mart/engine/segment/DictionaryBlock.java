@@ -36,17 +36,60 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
                 return Optional.empty();
             }
         }
+        return Optional.of(sorted(distinct, ids));
+    }
+
+    /// The `rows` rows of several texts in turn, under one dictionary. A piece that has a dictionary of its own is
+    /// hashed once for each entry, not for each row. Empty if those might be over half of the rows.
+    public static Optional<DictionaryBlock> merge(List<Vector> pieces, int rows) {
+        long entries = pieces.stream()
+                .mapToLong(piece -> piece instanceof DictionaryVector coded ? coded.dictionary().size() : piece.size())
+                .sum();
+        if (rows == 0 || entries > rows / 2) {
+            return Optional.empty();
+        }
+        KeyTable distinct = new KeyTable(List.of(Layout.TEXT));
+        long[] ids = new long[rows];
+        int row = 0;
+        for (Vector piece : pieces) {
+            for (int id : idsOf(piece, distinct)) {
+                ids[row++] = id;
+            }
+        }
+        return Optional.of(sorted(distinct, ids));
+    }
+
+    /// An entry that no row has stays out of `distinct`.
+    private static int[] idsOf(Vector piece, KeyTable distinct) {
+        if (!(piece instanceof DictionaryVector(int[] codes, FlatVector entries))) {
+            return distinct.insert(new Batch(List.of(piece), piece.size()));
+        }
+        boolean[] inUse = new boolean[entries.size()];
+        for (int code : codes) {
+            inUse[code] = true;
+        }
+        int[] used = Rows.where(inUse, true);
+        int[] found = idsOf(entries.select(used, used.length), distinct);
+        int[] idOfCode = new int[entries.size()];
+        for (int i = 0; i < used.length; i++) {
+            idOfCode[used[i]] = found[i];
+        }
+        return Rows.gather(idOfCode, codes, codes.length, Vector.NULL_ROW);
+    }
+
+    /// Overwrites `ids`, which are each row's in `distinct`.
+    private static DictionaryBlock sorted(KeyTable distinct, long[] ids) {
         Batch unsorted = distinct.keys(0, distinct.size());
         int[] order = Sorting.order(unsorted, List.of(new Sort.Key(0, false, false)));
         int[] codeOfId = new int[order.length];
         for (int code = 0; code < order.length; code++) {
             codeOfId[order[code]] = code;
         }
-        for (int row = 0; row < size; row++) {
+        for (int row = 0; row < ids.length; row++) {
             ids[row] = codeOfId[(int) ids[row]];
         }
         FlatVector entries = unsorted.column(0).select(order, order.length).flatten();
-        return Optional.of(new DictionaryBlock(Codes.of(ids, 0, entries.size() - 1), entries));
+        return new DictionaryBlock(Codes.of(ids, 0, entries.size() - 1), entries);
     }
 
     /// A block's first `rows` rows with an entry for each value in use, and a last one that is NULL and that no row

@@ -1,5 +1,7 @@
 package dev.mart.engine.segment;
 
+import dev.mart.engine.vector.DictionaryVector;
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -39,6 +41,27 @@ class SegmentsTest {
                     .as("seed %d", seed)
                     .isEqualTo(RandomBatches.rows(written.select(rows, 50)));
         }
+    }
+
+    @Test
+    void mergedDictionariesAreSortedAndHoldOnlyValuesInUse() {
+        List<Vector> pieces = List.of(
+                new DictionaryVector(new int[] {2, 0, 0, 2, 0, 0, 0, 0}, texts("b", "deleted", null)),
+                texts(),
+                texts("c"),
+                new DictionaryVector(new int[] {1, 0, 0, 0, 0}, texts("a", "b")));
+        DictionaryBlock merged = DictionaryBlock.merge(pieces, 14).orElseThrow();
+        assertThat(values(merged.entries())).containsExactlyElementsOf(values(texts("a", "b", "c", null)));
+        assertThat(values(merged.slice(0, 14))).isEqualTo(pieces.stream().flatMap(piece -> values(piece).stream()).toList());
+        assertThat(DictionaryBlock.merge(List.of(texts("a", "b")), 2)).isEmpty();
+    }
+
+    private static FlatVector texts(String... texts) {
+        return FlatVector.of(Layout.TEXT, Arrays.stream(texts).map(text -> text == null ? Value.NULL : new Value.Text(text)).toList());
+    }
+
+    private static List<Value> values(Vector vector) {
+        return IntStream.range(0, vector.size()).mapToObj(vector::valueAt).toList();
     }
 
     @Test
