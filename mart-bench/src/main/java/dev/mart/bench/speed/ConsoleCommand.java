@@ -1,5 +1,7 @@
 package dev.mart.bench.speed;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Lists;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -35,6 +37,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "console", description = "How soon the console's pages and a data set's previews appear in Chromium.")
 public final class ConsoleCommand implements Callable<Integer> {
     private static final int COLUMNS = 20;
+    private static final int TABLES_PER_COMMIT = 50;
     private static final String CLEAN_UP = "DROP SCHEMA IF EXISTS crowd CASCADE; DROP USER IF EXISTS analyst";
     private static final List<String> REGIONS = List.of("ASIA", "EUROPE", "AMERICA", "AFRICA");
 
@@ -58,6 +61,9 @@ public final class ConsoleCommand implements Callable<Integer> {
     /// The milliseconds of each round, by what was waited for.
     private final ListMultimap<String, Double> waits =
             MultimapBuilder.linkedHashKeys().arrayListValues().build();
+
+    /// For a preview, which may first show a sample: those until its rows were exact.
+    private final ListMultimap<String, Double> exactWaits = ArrayListMultimap.create();
 
     @Override
     public Integer call() throws IOException, SQLException {
@@ -104,9 +110,8 @@ public final class ConsoleCommand implements Callable<Integer> {
                 .mapToObj(i -> "column_" + i + " bigint")
                 .collect(joining(", "));
         statement.execute("CREATE SCHEMA crowd");
-        for (int table = 0; table < tables; table++) {
-            statement.execute(
-                    "CREATE %s TABLE crowd.table_%d (%s)".formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns));
+        for (List<Integer> some : Lists.partition(IntStream.range(0, tables).boxed().toList(), TABLES_PER_COMMIT)) {
+            statement.execute(some.stream().map(table -> "CREATE %s TABLE crowd.table_%d (%s)".formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns)).collect(joining(";")));
         }
     }
 
@@ -165,7 +170,7 @@ public final class ConsoleCommand implements Callable<Integer> {
     private void awaitPreview(Chromium browser, String change) {
         List<?> millis = (List<?>) requireNonNull(browser.script("return stopwatch.preview()"));
         note(change, millis.getFirst());
-        note(change + ": exact", millis.getLast());
+        exactWaits.put(change, ((Number) requireNonNull(millis.getLast())).doubleValue());
     }
 
     private void note(String wait, @Nullable Object millis) {
@@ -173,14 +178,16 @@ public final class ConsoleCommand implements Callable<Integer> {
     }
 
     private void report(PrintWriter out, String heading) {
-        out.printf("%n| %s | First (ms) | Median of the next %d (ms) |%n|---|---:|---:|%n", heading, rounds);
-        Multimaps.asMap(waits)
-                .forEach((wait, millis) -> out.printf(
-                        Locale.ROOT,
-                        "| %s | %,.0f | %,.0f |%n",
-                        wait,
-                        millis.getFirst(),
-                        Quantiles.median().compute(millis.subList(1, millis.size()))));
+        boolean previews = !exactWaits.isEmpty();
+        out.printf("%n| %s | First (ms) | Median of the next %d |%s%n", heading, rounds, previews ? " Until exact: first | Median |" : "");
+        out.println("|---|" + "---:|".repeat(previews ? 4 : 2));
+        for (String wait : waits.keySet()) {
+            out.println("| " + wait + " |" + cells(waits.get(wait)) + (previews ? cells(exactWaits.get(wait)) : ""));
+        }
         waits.clear();
+    }
+
+    private static String cells(List<Double> millis) {
+        return String.format(Locale.ROOT, " %,.0f | %,.0f |", millis.getFirst(), Quantiles.median().compute(millis.subList(1, millis.size())));
     }
 }

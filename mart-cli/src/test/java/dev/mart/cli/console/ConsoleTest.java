@@ -56,6 +56,8 @@ class ConsoleTest {
     @Test
     void twoUploadsBecomeADataSetThatJdbcCanQuery() throws IOException {
         browser.click("Tables");
+        browser.awaitText("main", "No tables yet");
+        browser.photograph("empty");
         browser.click("Upload a file");
         browser.upload(Files.writeString(
                 folder.resolve("sale.csv"), "id,shop_id,amount\n1,1,10\n2,1,5\n3,2,7\n4,9,100\n5,2,1\n"));
@@ -150,7 +152,7 @@ class ConsoleTest {
 
     @Test
     void aSlowPreviewShowsASampleAndSaysSo() throws IOException {
-        CLUSTER.execute("CREATE TABLE event AS SELECT n FROM generate_series(1, 100001) AS n");
+        CLUSTER.execute("CREATE TABLE event AS SELECT n FROM generate_series(1, 1000001) AS n");
         newDataSet();
         addTable("event");
         // Holds back the answer to the exact query until the sample has been seen.
@@ -164,7 +166,7 @@ class ConsoleTest {
         browser.awaitText(".output", "from only 100,000 rows of event", "Updating");
         browser.photograph("sample");
         browser.script("release()");
-        browser.awaitRows("100001");
+        browser.awaitRows("1000001");
         assertThat(browser.texts(".output .note")).isEmpty();
     }
 
@@ -225,9 +227,13 @@ class ConsoleTest {
 
         run("SELECT ';'; SELECT region, sum(amount) FROM sale GROUP BY 1 ORDER BY 1;");
         browser.awaitRows("0|6", "1|4");
+        browser.photograph("query");
         browser.click("Chart");
+        browser.click("Line");
+        browser.awaitChart("line", "0,1", "6,4");
         browser.click("Pie");
         browser.awaitChart("pie", "0,1", "6,4");
+        browser.photograph("chart");
         browser.click("Profile");
         browser.awaitText(".plan-step", "Scan sale", "4 rows ·", " ms");
         browser.photograph("plan");

@@ -26,7 +26,7 @@ const SECTIONS = [
 
 /** @type {Map<string, () => Promise<Page>>} */
 const PAGES = new Map([
-  ['query', () => import('./query/page.js')],
+  ['query', async () => (await Promise.all([import('./query/ace.js'), import('./query/page.js')]))[1]],
   ['datasets', () => import('./datasets/page.js')],
   ['datasets/build', () => import('./datasets/builder.js')],
   ['tables', () => import('./tables/page.js')],

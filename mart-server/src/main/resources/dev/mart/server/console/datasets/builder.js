@@ -154,9 +154,9 @@ class Builder {
 
   /** Whether the rows in sight are those of a sample, or those from before the last change. */
   #freshness() {
-    const { stale, sample } = this.#preview;
+    const { stale, standIn } = this.#preview;
     if (!['Preview', 'Chart'].includes(this.#tab) || !stale) return '';
-    return sample.value?.rows.length ? 'partial' : 'stale';
+    return standIn ? 'partial' : 'stale';
   }
 
   #toolbar() {
@@ -187,12 +187,12 @@ class Builder {
   }
 
   #rows(view) {
-    const { rows, sample } = this.#preview;
-    if (this.#freshness() !== 'partial') return loaded(rows, view);
-    const { alias, rows: sampled } = sample.value.sample;
+    const { rows, standIn } = this.#preview;
+    if (!standIn) return loaded(rows, view);
+    const { alias, rows: sampled } = standIn.sample;
     return html`<div class="notices">
         ${note(`This is from only ${count(sampled)} rows of ${alias}. The exact answer is on its way.`, 'warning')}
       </div>
-      ${view(sample.value)}`;
+      ${view(standIn)}`;
   }
 }

@@ -2,6 +2,7 @@
 import { runSql } from '../core/api.js';
 import { Remote } from '../core/remote.js';
 import { quoteName } from '../core/sql.js';
+import { changing, redraw } from '../core/view.js';
 import { parsePlan } from '../plan/parse.js';
 import { countRepeats, repeatsQuery } from './advice.js';
 import { generateSql, Unfinished } from './generate.js';
@@ -10,9 +11,12 @@ import { relationOf } from './model.js';
 const PREVIEW_ROWS = 1000;
 const TYPING_PAUSE_MILLISECONDS = 200;
 
-/** A preview that takes longer than this is first shown for a sample of the largest table. */
-const PATIENCE_MILLISECONDS = 250;
+/** A total over a larger table is first worked out for a sample of it, which takes the same time at any size. */
+const SAMPLED_FROM_ROWS = 1_000_000;
 const SAMPLE_ROWS = 100_000;
+
+/** The sample is shown only if the exact rows have not come by then. */
+const PATIENCE_MILLISECONDS = 400;
 
 const isTyping = () => document.activeElement.matches('input:not([type])');
 
@@ -25,6 +29,15 @@ function groupKeysAfter(keys, step) {
   return keys.flatMap((key) => step.keep.filter(({ column }) => column === key).map(({ as }) => as || key));
 }
 
+/** Nothing if it would not help: the first rows of a plain star come without reading the others. */
+function sampleOf({ sources, steps }, relations) {
+  const tables = sources.map((source) => ({ rows: 0, ...relationOf(source, relations), alias: source.alias }));
+  const readsAll =
+    steps.some(({ type }) => type === 'group') || tables.filter(({ kind }) => kind !== 'dimension').length > 1;
+  const { alias, rows } = tables.reduce((most, table) => (table.rows > most.rows ? table : most));
+  return readsAll && rows > SAMPLED_FROM_ROWS ? { alias, rows: SAMPLE_ROWS } : undefined;
+}
+
 export class Preview {
   /** @type {string | undefined} absent while the data set is `unfinished` */
   sql;
@@ -33,9 +46,9 @@ export class Preview {
   /** The last rows stay while the next are loading, but are `stale`. */
   rows;
   stale = false;
-  /** @type {Remote<import('../core/api.js').Result & {sample: object}>} stands in for rows that are slow to come */
-  sample;
   plan;
+  #sample;
+  #overdue = false;
   #repeats;
   #dataSet;
   #relations;
@@ -44,7 +57,7 @@ export class Preview {
   constructor(dataSet, relations, left) {
     this.#dataSet = dataSet;
     this.#relations = relations;
-    [this.rows, this.sample, this.plan, this.#repeats] = Array.from({ length: 4 }, () => new Remote(left));
+    [this.rows, this.plan, this.#sample, this.#repeats] = Array.from({ length: 4 }, () => new Remote(left));
     left.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
@@ -60,10 +73,16 @@ export class Preview {
     if (this.sql === before) return;
     clearTimeout(this.#timer);
     this.stale = true;
+    this.#overdue = false;
     this.rows.cancel();
-    this.sample.clear();
+    this.#sample.clear();
     this.plan.clear();
     if (this.sql) this.#timer = setTimeout(() => this.#fetch(), isTyping() ? TYPING_PAUSE_MILLISECONDS : 0);
+  }
+
+  /** @returns {import('../core/api.js').Result & {sample: {alias: string, rows: number}} | undefined} */
+  get standIn() {
+    return this.stale && this.#overdue && this.#sample.value?.rows.length ? this.#sample.value : undefined;
   }
 
   /** The most rows of `source` that share a key, if that is known and may be more than 1. */
@@ -77,25 +96,24 @@ export class Preview {
 
   async #fetch() {
     const { sql } = this;
-    this.#timer = setTimeout(() => this.#fetchSample(), PATIENCE_MILLISECONDS);
-    const arrived = this.rows.load((signal) => this.#firstRows(sql, signal));
     this.plan.load(async (signal) => parsePlan(await firstResult(`EXPLAIN ${sql}`, { signal })));
-    if (!(await arrived)) return;
-    clearTimeout(this.#timer);
+    const sample = sampleOf(this.#dataSet, this.#relations);
+    if (sample && !(await this.#fetchSample(sample))) return;
+    if (!(await this.rows.load((signal) => this.#firstRows(sql, signal)))) return;
     this.stale = false;
-    this.sample.clear();
+    redraw();
     if (this.rows.error) return;
     const queries = this.#dataSet.sources.map((source) => this.#repeatsQuery(source)).filter(Boolean);
     this.#repeats.load((signal) => countRepeats(queries, this.#repeats.value ?? new Map(), signal));
   }
 
-  #fetchSample() {
-    const size = (source) => relationOf(source, this.#relations).rows ?? 0;
-    const largest = this.#dataSet.sources.reduce((most, source) => (size(source) > size(most) ? source : most));
-    if (size(largest) <= SAMPLE_ROWS) return;
-    const sample = { alias: largest.alias, rows: SAMPLE_ROWS };
+  #fetchSample(sample) {
     const sql = generateSql(this.#dataSet, this.#relations, sample);
-    this.sample.load(async (signal) => ({ ...(await this.#firstRows(sql, signal)), sample }));
+    this.#timer = setTimeout(
+      changing(() => (this.#overdue = true)),
+      PATIENCE_MILLISECONDS,
+    );
+    return this.#sample.load(async (signal) => ({ ...(await this.#firstRows(sql, signal)), sample }));
   }
 
   #firstRows(sql, signal) {

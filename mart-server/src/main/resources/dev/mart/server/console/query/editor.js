@@ -1,23 +1,8 @@
 /** @file The SQL editor, which is Ace. Offsets count UTF-16 units from the start of the text. */
 import { statementAt } from '../core/sql.js';
 import { element } from '../core/view.js';
+import { ace } from './ace.js';
 
-const ACE = '/lib/ace-builds/src-min-noconflict';
-
-/** Ace's files are classic scripts, which a module cannot import. */
-const loadScript = (name) =>
-  new Promise((onload, reject) => {
-    const onerror = () => reject(new Error('The editor could not be loaded. Reload the page.'));
-    document.head.append(
-      Object.assign(document.createElement('script'), { src: `${ACE}/${name}.js`, onload, onerror }),
-    );
-  });
-
-await loadScript('ace');
-const { ace } = globalThis;
-// Its styles come from a style sheet, since the content security policy refuses those that a script adds.
-ace.config.set('useStrictCSP', true);
-await Promise.all(['mode-pgsql', 'ext-language_tools'].map(loadScript));
 const { Range } = ace.require('ace/range');
 
 export class Editor {
