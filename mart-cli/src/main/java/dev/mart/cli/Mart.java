@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "mart",
         description = "Mart, a data mart server for star schemas that speaks the PostgreSQL protocol.",
-        footer = "%nEach flag can also be given in the environment, as MART_SQL_PORT for --sql-port.",
+        resourceBundle = "dev.mart.cli.examples",
         mixinStandardHelpOptions = true,
         versionProvider = Mart.Version.class,
         sortOptions = false,

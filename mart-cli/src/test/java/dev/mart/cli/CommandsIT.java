@@ -7,6 +7,7 @@ import com.google.common.io.Resources;
 import dev.mart.cli.harness.MartProcess;
 import dev.mart.cli.harness.Programs;
 import dev.mart.cli.testing.Packaged;
+import dev.mart.cli.testing.Requirements;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,8 +15,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,8 +54,19 @@ class CommandsIT {
     }
 
     @Test
-    void demoShowsAnswersAndAPlan() throws IOException {
-        assertThat(run(0, "demo", "--scale", 0.01))
+    void demoShowsAnswersAndAPlanToAUserWhoIsNotRoot() throws IOException {
+        Path launcher = Packaged.launcher();
+        List<String> command = new ArrayList<>();
+        if (System.getProperty("user.name").equals("root")) {
+            command.addAll(List.of(
+                    Requirements.program("setpriv").toString(), "--reuid=65534", "--regid=65534", "--clear-groups"));
+        }
+        command.addAll(List.of(launcher.toString(), "demo", "--scale", "0.01"));
+        ProcessBuilder demo =
+                new ProcessBuilder(command).directory(launcher.getParent().toFile());
+        demo.environment().keySet().retainAll(Set.of("PATH", "JAVA_HOME"));
+        demo.environment().putAll(variables);
+        assertThat(Programs.run(demo))
                 .contains("lineorder", "profit", "ARGENTINA", "map-side")
                 .doesNotContain("WARN ", "ERROR");
     }

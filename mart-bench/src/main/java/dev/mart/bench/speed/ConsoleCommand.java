@@ -1,15 +1,14 @@
 package dev.mart.bench.speed;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Lists;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
-import com.google.common.collect.Multimaps;
 import com.google.common.io.Resources;
 import com.google.common.math.Quantiles;
 import dev.mart.bench.workload.SsbWorkload;
@@ -110,8 +109,12 @@ public final class ConsoleCommand implements Callable<Integer> {
                 .mapToObj(i -> "column_" + i + " bigint")
                 .collect(joining(", "));
         statement.execute("CREATE SCHEMA crowd");
-        for (List<Integer> some : Lists.partition(IntStream.range(0, tables).boxed().toList(), TABLES_PER_COMMIT)) {
-            statement.execute(some.stream().map(table -> "CREATE %s TABLE crowd.table_%d (%s)".formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns)).collect(joining(";")));
+        for (List<Integer> some :
+                Lists.partition(IntStream.range(0, tables).boxed().toList(), TABLES_PER_COMMIT)) {
+            statement.execute(some.stream()
+                    .map(table -> "CREATE %s TABLE crowd.table_%d (%s)"
+                            .formatted(table % 2 == 0 ? "" : "DIMENSION", table, columns))
+                    .collect(joining(";")));
         }
     }
 
@@ -179,7 +182,9 @@ public final class ConsoleCommand implements Callable<Integer> {
 
     private void report(PrintWriter out, String heading) {
         boolean previews = !exactWaits.isEmpty();
-        out.printf("%n| %s | First (ms) | Median of the next %d |%s%n", heading, rounds, previews ? " Until exact: first | Median |" : "");
+        out.printf(
+                "%n| %s | First (ms) | Median of the next %d |%s%n",
+                heading, rounds, previews ? " Until exact: first | Median |" : "");
         out.println("|---|" + "---:|".repeat(previews ? 4 : 2));
         for (String wait : waits.keySet()) {
             out.println("| " + wait + " |" + cells(waits.get(wait)) + (previews ? cells(exactWaits.get(wait)) : ""));
@@ -188,6 +193,10 @@ public final class ConsoleCommand implements Callable<Integer> {
     }
 
     private static String cells(List<Double> millis) {
-        return String.format(Locale.ROOT, " %,.0f | %,.0f |", millis.getFirst(), Quantiles.median().compute(millis.subList(1, millis.size())));
+        return String.format(
+                Locale.ROOT,
+                " %,.0f | %,.0f |",
+                millis.getFirst(),
+                Quantiles.median().compute(millis.subList(1, millis.size())));
     }
 }

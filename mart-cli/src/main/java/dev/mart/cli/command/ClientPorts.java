@@ -16,6 +16,6 @@ final class ClientPorts {
             names = "--http-port",
             paramLabel = "PORT",
             order = 51,
-            description = "For /health and the REST API. Default: 8433.")
+            description = "For the web console, the REST API and /health. Default: 8433.")
     int http = ClientSettings.DEFAULT_HTTP_PORT;
 }

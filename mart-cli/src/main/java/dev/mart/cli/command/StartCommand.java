@@ -7,6 +7,7 @@ import dev.mart.cli.local.LocalCluster;
 import dev.mart.engine.scan.ScanWarmUp;
 import dev.mart.server.NamingNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -73,13 +74,17 @@ public final class StartCommand extends ServerCommand {
         resources.register(new LocalServer(
                         host, naming.sqlPort(), naming.httpPort(), cluster.passwordFile(), cluster.authorityFile())
                 .announce(System.getenv()));
-        return "Mart is ready: postgresql://admin@%s/mart, %s://%s, %d %s, data in %s"
-                .formatted(
+        String password = Files.exists(cluster.passwordFile()) ? " with the password in " + cluster.passwordFile() : "";
+        return """
+            Mart is ready: postgresql://admin@%s/mart, %s://%s, %d %s, data in %s
+            Run "mart sql" in another terminal, or open the second address and sign in as admin%s\
+            """.formatted(
                         display(naming.sqlPort()),
                         naming.offersTls() ? "https" : "http",
                         display(naming.httpPort()),
                         workerCount,
                         workerCount == 1 ? "worker" : "workers",
-                        data.toAbsolutePath());
+                        data.toAbsolutePath(),
+                        password);
     }
 }

@@ -1,10 +1,9 @@
 package dev.mart.engine.join;
 
-import dev.mart.engine.vector.Vector;
-import dev.mart.common.type.Layout;
 import com.google.common.base.Suppliers;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.segment.Block;
 import dev.mart.engine.segment.Blocks;
@@ -13,6 +12,7 @@ import dev.mart.engine.segment.Segment;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.segment.Zone;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.Vector;
 import dev.mart.engine.vector.VectorBuilder;
 import java.util.Collections;
 import java.util.List;
@@ -130,8 +130,10 @@ public final class Dimension implements Blocks {
     }
 
     private Block decode(List<Segment> segments, int column, SqlType type) {
-        List<Vector> pieces = segments.stream().map(segment -> liveValues(segment, column)).toList();
-        Optional<DictionaryBlock> merged = type.layout() == Layout.TEXT ? DictionaryBlock.merge(pieces, rows) : Optional.empty();
+        List<Vector> pieces =
+                segments.stream().map(segment -> liveValues(segment, column)).toList();
+        Optional<DictionaryBlock> merged =
+                type.layout() == Layout.TEXT ? DictionaryBlock.merge(pieces, rows) : Optional.empty();
         Block block = merged.isPresent() ? merged.get() : encode(pieces, type.layout());
         retainedBytes.addAndGet(block.retainedBytes());
         return block;

@@ -43,7 +43,9 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
     /// hashed once for each entry, not for each row. Empty if those might be over half of the rows.
     public static Optional<DictionaryBlock> merge(List<Vector> pieces, int rows) {
         long entries = pieces.stream()
-                .mapToLong(piece -> piece instanceof DictionaryVector coded ? coded.dictionary().size() : piece.size())
+                .mapToLong(piece -> piece instanceof DictionaryVector coded
+                        ? coded.dictionary().size()
+                        : piece.size())
                 .sum();
         if (rows == 0 || entries > rows / 2) {
             return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.mart.engine.segment;
 
-import dev.mart.engine.vector.DictionaryVector;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,10 +12,12 @@ import dev.mart.common.type.Layout;
 import dev.mart.common.type.Value;
 import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Vector;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -52,12 +52,18 @@ class SegmentsTest {
                 new DictionaryVector(new int[] {1, 0, 0, 0, 0}, texts("a", "b")));
         DictionaryBlock merged = DictionaryBlock.merge(pieces, 14).orElseThrow();
         assertThat(values(merged.entries())).containsExactlyElementsOf(values(texts("a", "b", "c", null)));
-        assertThat(values(merged.slice(0, 14))).isEqualTo(pieces.stream().flatMap(piece -> values(piece).stream()).toList());
+        assertThat(values(merged.slice(0, 14)))
+                .isEqualTo(
+                        pieces.stream().flatMap(piece -> values(piece).stream()).toList());
         assertThat(DictionaryBlock.merge(List.of(texts("a", "b")), 2)).isEmpty();
     }
 
     private static FlatVector texts(String... texts) {
-        return FlatVector.of(Layout.TEXT, Arrays.stream(texts).map(text -> text == null ? Value.NULL : new Value.Text(text)).toList());
+        return FlatVector.of(
+                Layout.TEXT,
+                Arrays.stream(texts)
+                        .map(text -> text == null ? Value.NULL : new Value.Text(text))
+                        .toList());
     }
 
     private static List<Value> values(Vector vector) {
