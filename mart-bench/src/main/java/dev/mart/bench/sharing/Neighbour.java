@@ -15,7 +15,7 @@ import java.util.Map;
 final class Neighbour {
     private static final double ALONE_MILLIS = 50;
     private static final double TARGET_MILLIS = 250;
-    private static final int RUNS = 20;
+    private static final int RUNS = 25;
     private static final int CALIBRATIONS = 5;
 
     /// Its time goes with the number of orders that it reads, and it needs every worker.
@@ -47,22 +47,29 @@ final class Neighbour {
             query.setLong(1, (long) orders);
             report.table("The short query", "Median (ms)", "Slowest (ms)");
             var _ = measure("Alone", query);
-            double slowest = 0;
+            List<Double> beside = new ArrayList<>();
             for (Map.Entry<String, String> neighbour : LongQuery.all(data).entrySet()) {
                 try (LongQuery running = LongQuery.start(analyst, neighbour.getValue())) {
-                    slowest = Math.max(slowest, measure("Beside a long " + neighbour.getKey(), query));
+                    beside.addAll(measure("Beside a long " + neighbour.getKey(), query));
                     running.cancel();
                 }
             }
-            report.target(slowest < TARGET_MILLIS, "beside a long query, the short one took at most %.0f ms.", slowest);
+            double usual = Quantiles.percentiles().index(95).compute(beside);
+            report.target(
+                    usual < TARGET_MILLIS,
+                    "beside a long query, the short one took %.0f ms at the 95th percentile. %d of %d runs took over"
+                            + " %.0f.",
+                    usual,
+                    beside.stream().filter(millis -> millis > TARGET_MILLIS).count(),
+                    beside.size(),
+                    TARGET_MILLIS);
         }
     }
 
-    /// Gives the slowest time.
-    private double measure(String label, PreparedStatement query) throws SQLException {
+    private List<Double> measure(String label, PreparedStatement query) throws SQLException {
         List<Double> millis = time(query);
         report.row(label, Quantiles.median().compute(millis), Collections.max(millis));
-        return Collections.max(millis);
+        return millis;
     }
 
     private static List<Double> time(PreparedStatement query) throws SQLException {

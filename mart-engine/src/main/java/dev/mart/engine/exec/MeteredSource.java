@@ -6,8 +6,9 @@ import dev.mart.engine.vector.Batch;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Counts an operator's rows, and charges each thread's time to the operator that it is in.
-record MeteredSource(Source source, OperatorProfile own) implements Source {
+/// Counts an operator's rows, and charges each thread's time to the operator that it is in. As every batch passes
+/// here with the clock in hand, it is also where a long task gives way.
+record MeteredSource(Source source, OperatorProfile own, TimeSlices.Share share) implements Source {
     private static final ThreadLocal<Clock> CLOCKS = ThreadLocal.withInitial(Clock::new);
 
     private static final class Clock {
@@ -46,6 +47,7 @@ record MeteredSource(Source source, OperatorProfile own) implements Source {
                 own.rows.add(batch.size());
                 Clock clock = CLOCKS.get();
                 clock.switchTo(consumer);
+                share.giveWay(clock.since);
                 boolean wanted = sink.accept(batch);
                 clock.switchTo(own);
                 return wanted;

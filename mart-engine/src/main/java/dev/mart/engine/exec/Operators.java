@@ -204,6 +204,6 @@ final class Operators {
     }
 
     private Source metered(PlanNode node, Source source) {
-        return new MeteredSource(source, task.profile(node));
+        return task.metered(node, source);
     }
 }

@@ -87,7 +87,7 @@ record TableRead(Scan scan, PlanNode filtered, Expression condition, List<Expres
             task.profile(scan).rows.add(rows.rowsToTest());
         }
         return Sources.map(
-                new MeteredSource(rows, task.profile(filtered)),
+                task.metered(filtered, rows),
                 Projection.of(outputs.stream()
                         .map(output -> task.fold(Expressions.narrow(output, ordinals)))
                         .toList()));

@@ -1,5 +1,7 @@
 package dev.mart.engine.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.MapMaker;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;
@@ -9,11 +11,13 @@ import dev.mart.engine.expression.ConstantFolder;
 import dev.mart.engine.expression.Evaluator;
 import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.flow.Sink;
+import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// One node's share of one stage of a query.
 public final class Task {
@@ -22,6 +26,7 @@ public final class Task {
     private final Workspace workspace;
     private final Map<PlanNode, OperatorProfile> profiles =
             new MapMaker().weakKeys().makeMap();
+    private TimeSlices.@Nullable Share share;
 
     public Task(TaskInputs inputs, List<Value> parameters, Workspace workspace) {
         this.inputs = inputs;
@@ -32,12 +37,15 @@ public final class Task {
     /// Pushes the plan's rows as [Source#run] does, and returns with no memory or files held. It fails with a
     /// [SqlError], whatever the cause.
     public void run(PlanNode root, Supplier<Sink> sinks) {
-        Lanes.run(
-                1,
-                workspace.cancellation(),
-                _ -> new Operators(this, workspace, Scope.whole(inputs))
-                        .of(root, List.of())
-                        .run(sinks));
+        try (TimeSlices.Share joined = TimeSlices.OF_PROCESS.join()) {
+            share = joined;
+            Lanes.run(
+                    1,
+                    workspace.cancellation(),
+                    _ -> new Operators(this, workspace, Scope.whole(inputs))
+                            .of(root, List.of())
+                            .run(sinks));
+        }
     }
 
     /// Makes [#run] fail soon with `reason`. Any thread may call it.
@@ -48,6 +56,10 @@ public final class Task {
     /// Any thread may ask, at any time.
     public OperatorProfile profile(PlanNode node) {
         return profiles.computeIfAbsent(node, _ -> new OperatorProfile());
+    }
+
+    Source metered(PlanNode node, Source source) {
+        return new MeteredSource(source, profile(node), requireNonNull(share));
     }
 
     TaskInputs inputs() {

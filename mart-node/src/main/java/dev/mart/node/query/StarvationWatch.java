@@ -17,6 +17,9 @@ final class StarvationWatch {
     private static final Duration INTERVAL = Duration.ofMillis(50);
     /// The JVM's own default limit.
     private static final int MAX_CARRIERS = 256;
+    /// A long query's lanes may all be resting or waiting at one check, but hardly at so many in a row.
+    private static final int CALM_CHECKS = 4;
+
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 
     private final VirtualThreadSchedulerMXBean scheduler =
@@ -34,14 +37,16 @@ final class StarvationWatch {
     }
 
     private void watch() {
+        long calmChecks = 0;
         while (true) {
             Uninterruptibles.sleepUninterruptibly(INTERVAL);
             long queued = scheduler.getQueuedVirtualThreadCount();
             long runnable = queued + scheduler.getMountedVirtualThreadCount();
+            calmChecks = runnable < usualCarriers ? calmChecks + 1 : 0;
             if (waitingProbes.get() > 0) {
                 scheduler.setParallelism(
                         Math.clamp(2 * runnable, scheduler.getParallelism(), Math.max(usualCarriers, MAX_CARRIERS)));
-            } else if (runnable < usualCarriers) {
+            } else if (calmChecks >= CALM_CHECKS) {
                 scheduler.setParallelism(usualCarriers);
             }
             if (queued > 0 && waitingProbes.get() < MAX_CARRIERS) {
