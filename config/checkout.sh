@@ -32,7 +32,11 @@ is_stale() {
 
 build() {
     command -v mvn >/dev/null || fail "building needs Apache Maven (https://maven.apache.org), and mvn is not on the PATH"
-    echo "mart: building..." >&2
+    if [ -f "$libraries" ]; then
+        echo "mart: building..." >&2
+    else
+        echo "mart: building for the first time, which downloads its libraries and takes a few minutes..." >&2
+    fi
     quiet_jvm="-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
     JAVA_HOME=$jdk MAVEN_OPTS="$quiet_jvm ${MAVEN_OPTS:-}" \
         mvn -B -q -f "$root/pom.xml" -Dquick -pl "$target" -am process-classes </dev/null >&2 || fail "the build failed"

@@ -68,6 +68,7 @@ public final class DemoCommand implements Callable<Integer> {
                 ServerCommand.serveUntilStopped(resources, invitation(cluster.naming(), password), out());
             }
         }
+        out().printf("%nTo explore this sample in the web console, run \"mart demo --serve\".");
         out().printf("%nTo keep data of your own, run \"mart start\", then \"mart sql\" or any PostgreSQL client.%n");
         return 0;
     }

@@ -146,7 +146,8 @@ class ConsoleTest {
             """);
         newDataSet();
         addTable("ticket");
-        addTable("seat");
+        browser.click("Add table");
+        browser.press("sea", Keys.ENTER);
         browser.awaitRows("7|1|2|1|2|8");
     }
 

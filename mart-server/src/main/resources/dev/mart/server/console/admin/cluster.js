@@ -19,6 +19,7 @@ export function open({ left }) {
   const health = polled(left, async (signal) => (await (await fetch('/health', { signal })).json()).status);
   const nodes = polled(left, (signal) => get('/nodes', signal));
   const queries = polled(left, (signal) => get('/queries', signal));
+  const moves = new Map();
 
   const add = (address = '') =>
     openDialog({
@@ -63,7 +64,7 @@ export function open({ left }) {
               html`<code>${address}</code>${problem ? html`<small>${problem}</small>` : nothing}`,
           ],
           ['State', state],
-          ['Fragments', fragments],
+          ['Fragments', (node) => fragments(node, moves)],
           ['Stored', ({ status }) => status && bytes(status.storedBytes), 'number'],
           ['Free disk', ({ status }) => status && bytes(status.freeDiskBytes), 'number'],
           ['Query memory', ({ status }) => status && bytes(status.queryMemoryBytes), 'number'],
@@ -119,12 +120,10 @@ function state(node) {
   ${node.live ? nothing : badge('down', 'bad')}`;
 }
 
-function fragments({ fragments: owned, targetFragments: target }) {
-  if (owned === target) return owned;
-  // A worker that is draining has no total to count down from, so its bar only shows that it is busy.
-  const bar =
-    target === 0
-      ? html`<progress></progress>`
-      : html`<progress max=${Math.max(owned, target)} value=${Math.min(owned, target)}></progress>`;
-  return html`${owned} → ${target} ${bar}`;
+/** @param {Map<string, number>} moves by worker, the most fragments that its present move has been seen to have left */
+function fragments({ id, fragments: owned, targetFragments: target }, moves) {
+  const left = Math.abs(owned - target);
+  moves.set(id, left && Math.max(left, moves.get(id) ?? 0));
+  if (left === 0) return owned;
+  return html`${owned} → ${target} <progress max=${moves.get(id)} value=${moves.get(id) - left}></progress>`;
 }

@@ -6,7 +6,7 @@ import { openDialog } from '../ui/dialog.js';
 import { badge, field, loaded, pageHeader, table, textInput } from '../ui/parts.js';
 
 /** The settings that an operator comes for; the others are mostly there for clients' sake. */
-const LIMITS = /^join\.|_limit$|_timeout$/;
+const LIMITS = /^join\.|^max_\w+_queries$|_limit$|_timeout$/;
 
 export function open({ left }) {
   const settings = fetched(left, (signal) => get('/settings', signal));

@@ -14,6 +14,13 @@ export const relationLabel = (relation) =>
     >
     <small>${relation.rows === undefined ? '' : compact(relation.rows)}</small>`;
 
+function chooseFirstOnEnter(event) {
+  if (event.key !== 'Enter' || !event.target.matches('input')) return;
+  // Else the key would go on to press whatever gets the focus when a dialog closes.
+  event.preventDefault();
+  event.currentTarget.querySelector('.entry')?.click();
+}
+
 /**
  * @param {(relation: import('../core/catalog.js').Relation) => unknown} item draws one entry
  * @returns a view of a list of relations, which remembers what was searched for
@@ -22,7 +29,7 @@ export function relationList(item) {
   let search = '';
   return (relations) => {
     const found = relations.filter((relation) => displayName(relation).toLowerCase().includes(search.toLowerCase()));
-    return html` <div class="relations">
+    return html` <div class="relations" @keydown=${chooseFirstOnEnter}>
       ${textInput('Search tables', search, (text) => (search = text))}
       <div class="entries">
         ${found.slice(0, MAX_SHOWN).map(item)}
