@@ -96,7 +96,8 @@ def superset(folder):
             raise RuntimeError(f"{path}: {response.status_code} {response.text}")
         return response.json()
 
-    with running([SUPERSET, "run", "-h", "127.0.0.1", "-p", str(port), "--with-threads"], **options):
+    command = [SUPERSET, "run", "-h", "127.0.0.1", "-p", str(port), "--with-threads"]
+    with running(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options):
         wait_until("Superset", listens)
         token = call("security/login", {"username": "admin", "password": PASSWORD, "provider": "db"})["access_token"]
         headers["Authorization"] = "Bearer " + token

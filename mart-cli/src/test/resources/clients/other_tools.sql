@@ -42,6 +42,9 @@ SELECT spcname, pg_tablespace_location(oid) FROM pg_tablespace WHERE spcname = '
 SELECT indkey, pg_stat_get_numscans(indexrelid) >= 0 FROM pg_index WHERE indrelid = 'shop'::regclass;
 SELECT * FROM pg_policies;
 SELECT * FROM pg_sequences;
+
+-- The ODBC driver lists the arguments of procedures, and Power BI asks for the encoding.
+SELECT proname FROM pg_proc WHERE has_function_privilege(oid, 'EXECUTE') AND pronamespace = 'public'::regnamespace;
 SELECT character_set_name FROM information_schema.character_sets;
 
 -- Pools clean a connection that they take back.

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -86,8 +85,10 @@ public final class LogicCommand implements Callable<Integer> {
         Stopwatch elapsed = Stopwatch.createStarted();
         PrintWriter out = spec.commandLine().getOut();
         LogicRun run = new LogicRun(server, schema, out);
-        for (Iterator<String> file = files.iterator(); file.hasNext() && run.queries() < queries; ) {
-            run.run(file.next(), Math.min(share, queries - run.queries()));
+        for (int i = 0; i < files.size() && run.queries() < queries; i++) {
+            int wanted = queries - run.queries();
+            // The files that are left make up for one that was short.
+            run.run(files.get(i), Math.min(wanted, Math.max(share, Math.ceilDiv(wanted, files.size() - i))));
         }
         out.printf(
                 Locale.ROOT,

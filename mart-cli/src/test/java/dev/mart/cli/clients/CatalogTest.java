@@ -124,7 +124,8 @@ class CatalogTest extends SameSchema {
                     "SELECT id FROM shop UNION SELECT shop FROM sale")) {
                 assertThat(origins(mart, sql)).as(sql).isEqualTo(origins(postgres, sql));
             }
-            assertThat(origins(mart, "SELECT city AS town FROM shop")).containsExactly("public.shop.city 0");
+            mart.createStatement().execute("DECLARE towns CURSOR WITH HOLD FOR SELECT city AS town FROM shop");
+            assertThat(origins(mart, "FETCH towns")).containsExactly("public.shop.city 0");
         }
     }
 

@@ -43,7 +43,8 @@ public final class Prepared {
             BoundStatement statement,
             Circumstances circumstances,
             Optional<List<Column>> columns,
-            Instant transactionStart) {}
+            Instant transactionStart,
+            List<ColumnOrigin> origins) {}
 
     private final String sql;
     private final @Nullable ParsedStatement statement;
@@ -67,7 +68,7 @@ public final class Prepared {
 
     /// Has an entry for each of the [#columns], or none at all.
     public List<ColumnOrigin> origins() {
-        return latest == null ? List.of() : latest.statement().origins();
+        return latest == null ? List.of() : latest.origins();
     }
 
     /// The text that the statement came in, with any others of its script.
@@ -117,7 +118,10 @@ public final class Prepared {
         if (latest != null && !columns.equals(latest.columns())) {
             throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, RESULT_CHANGED);
         }
-        latest = new Binding(bound, now, columns, context.transactionStart());
+        List<ColumnOrigin> origins = bound.command() instanceof Command.Fetch fetch && !fetch.skip()
+                ? context.cursors().require(fetch.cursor()).prepared().origins()
+                : bound.origins();
+        latest = new Binding(bound, now, columns, context.transactionStart(), origins);
         return bound;
     }
 

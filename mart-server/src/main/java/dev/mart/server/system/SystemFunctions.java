@@ -244,6 +244,7 @@ public final class SystemFunctions {
         define("pg_stat_get_numscans", List.of(OID), (_, _) -> constant(0, BIGINT));
         define("pg_function_is_visible pg_statistics_obj_is_visible", List.of(OID), (_, _) -> constant(null, BOOLEAN));
 
+        define("has_function_privilege", List.of(OID, TEXT), (_, _) -> constant(null, BOOLEAN));
         define("pg_relation_is_publishable", List.of(REGCLASS), (_, _) -> constant(false, BOOLEAN));
         define("pg_is_in_recovery", List.of(), (_, _) -> constant(false, BOOLEAN));
     }
