@@ -44,7 +44,7 @@ final class Landing {
         mark = target.table().marks().get(markName);
         ColumnDefinition column = target.watermark();
         watermark = Progress.find(target.table(), importName)
-                .filter(before -> column != null && column.name().equals(before.column()))
+                .filter(before -> column != null && before.isIn(column))
                 .map(Progress::watermark)
                 .orElse(null);
         window = column == null || watermark == null ? null : Window.of(session, column, watermark, spec.late());

@@ -1,5 +1,7 @@
 package dev.mart.server.imports;
 
+import com.google.common.primitives.Doubles;
+import dev.mart.common.catalog.ColumnDefinition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mart.common.catalog.Catalog;
@@ -50,7 +52,12 @@ public record Progress(
                 catalog);
     }
 
-    public boolean isOf(ImportRun other) {
+    /// Whether the watermark is a value of `other`, which may have been given another type since.
+public boolean isIn(ColumnDefinition other) {
+    return other.name().equals(column) && watermark != null && Target.isNumber(other.type()) == (Doubles.tryParse(watermark) != null);
+}
+
+public boolean isOf(ImportRun other) {
         return run == other.id() && Objects.equals(startedAt, other.startedAt());
     }
 
