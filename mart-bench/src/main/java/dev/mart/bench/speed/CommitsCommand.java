@@ -4,11 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import com.google.common.math.Quantiles;
 import dev.mart.bench.workload.SsbWorkload;
 import dev.mart.bench.workload.Workload;
+import dev.mart.cli.client.Endpoint;
 import dev.mart.cli.client.QueryResult;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,9 +29,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -54,15 +61,19 @@ public final class CommitsCommand implements Callable<Integer> {
     @Option(names = "--commits", paramLabel = "N", description = "How many the rows are split into. Default: 10000.")
     int commits = 10_000;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Timed rounds, after as many to warm up. Default: 9.")
-    int rounds = 9;
+    @Option(names = "--writers", paramLabel = "N", description = "Sessions that commit at once. Default: 4.")
+    int writers = 4;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Timed rounds, after as many to warm up. Default: 25.")
+    int rounds = 25;
 
     @Mixin
     Arena arena = new Arena();
 
     @Override
-    public Integer call() throws IOException, SQLException, InterruptedException {
-        checkArgument(rounds >= 1 && commits >= 1, "there must be at least one round and one commit");
+    public Integer call() throws IOException, SQLException, InterruptedException, ExecutionException {
+        checkArgument(
+                rounds >= 1 && commits >= 1 && writers >= 1, "there must be at least one round, commit and writer");
         PrintWriter out = spec.commandLine().getOut();
         SsbWorkload workload = new SsbWorkload(scale);
         try (Arena.Server server = arena.startMart(workload, out);
@@ -71,14 +82,17 @@ public final class CommitsCommand implements Callable<Integer> {
             statement.execute("DROP SCHEMA IF EXISTS %1$s CASCADE; CREATE SCHEMA %1$s; SET search_path = %1$s"
                     .formatted(TRICKLED));
             statement.execute(workload.factTable());
+            Stopwatch time = Stopwatch.createStarted();
             List<Double> millis = trickle(
-                    mart,
+                    server.endpoint(),
                     arena.files(workload).file("lineorder"),
                     number(mart, "SELECT count(*) FROM public.lineorder"));
             out.printf(
                     Locale.ROOT,
-                    "%,d commits: median %.1f ms, slowest %.0f ms%n",
+                    "%,d commits by %d writers in %.0f s: median %.1f ms, slowest %.0f ms%n",
                     millis.size(),
+                    writers,
+                    Arena.seconds(time.elapsed()),
                     Quantiles.median().compute(millis),
                     Collections.max(millis));
             out.printf(Locale.ROOT, "Parts after compaction: %d%n", awaitCompaction(mart));
@@ -101,18 +115,27 @@ public final class CommitsCommand implements Callable<Integer> {
     }
 
     /// Returns each commit's time.
-    private List<Double> trickle(Connection mart, Path file, long rows) throws IOException, SQLException {
+    private List<Double> trickle(Endpoint mart, Path file, long rows)
+            throws IOException, InterruptedException, ExecutionException {
         List<Double> millis = new ArrayList<>();
-        try (BufferedReader lines = Files.newBufferedReader(file)) {
-            for (int commit = 0; commit < commits; commit++) {
-                StringBuilder piece = new StringBuilder();
-                for (long row = rows * commit / commits; row < rows * (commit + 1) / commits; row++) {
-                    piece.append(lines.readLine()).append('\n');
-                }
+        try (BufferedReader lines = Files.newBufferedReader(file);
+                ExecutorService threads = Executors.newFixedThreadPool(writers)) {
+            Pieces pieces = new Pieces(lines, rows, commits);
+            Callable<List<Double>> writer = () -> commitEach(pieces, mart);
+            for (Future<List<Double>> times : threads.invokeAll(Collections.nCopies(writers, writer))) {
+                millis.addAll(times.get());
+            }
+        }
+        return millis;
+    }
+
+    private static List<Double> commitEach(Pieces pieces, Endpoint mart) throws IOException, SQLException {
+        List<Double> millis = new ArrayList<>();
+        try (Connection connection = mart.connect()) {
+            CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+            for (String piece = pieces.next(); piece != null; piece = pieces.next()) {
                 long start = System.nanoTime();
-                mart.unwrap(PGConnection.class)
-                        .getCopyAPI()
-                        .copyIn("COPY lineorder FROM STDIN (FORMAT csv)", new StringReader(piece.toString()));
+                copy.copyIn("COPY " + TRICKLED + ".lineorder FROM STDIN (FORMAT csv)", new StringReader(piece));
                 millis.add((System.nanoTime() - start) / 1e6);
             }
         }
@@ -173,5 +196,32 @@ public final class CommitsCommand implements Callable<Integer> {
 
     private static long number(Connection connection, String sql) throws SQLException {
         return Long.parseLong(QueryResult.of(connection, sql).lines().getFirst());
+    }
+
+    /// Cuts a file's lines into pieces of equal size, for any number of threads.
+    private static final class Pieces {
+        private final BufferedReader lines;
+        private final long rows;
+        private final int count;
+        private int taken;
+
+        Pieces(BufferedReader lines, long rows, int count) {
+            this.lines = lines;
+            this.rows = rows;
+            this.count = count;
+        }
+
+        /// Null after the last.
+        synchronized @Nullable String next() throws IOException {
+            if (taken == count) {
+                return null;
+            }
+            StringBuilder piece = new StringBuilder();
+            for (long row = rows * taken / count; row < rows * (taken + 1) / count; row++) {
+                piece.append(lines.readLine()).append('\n');
+            }
+            taken++;
+            return piece.toString();
+        }
     }
 }

@@ -114,6 +114,21 @@ class TransactionTest {
     }
 
     @Test
+    void aLockedTableCanBeReadAndWrittenBackWithoutLosingAnUpdate() throws Exception {
+        cluster.execute("CREATE TABLE counter AS SELECT 1 AS n");
+        try (Connection first = begin()) {
+            run(first, "LOCK counter IN EXCLUSIVE MODE");
+            cluster.assertQuery("TABLE counter").containsExactly("1");
+            Future<Long> second = inBackground(() -> cluster.execute("UPDATE counter SET n = n + 10"));
+            assertWaits(second);
+            run(first, "UPDATE counter SET n = 2");
+            first.commit();
+            assertThat(second.get()).isEqualTo(1);
+        }
+        cluster.assertQuery("TABLE counter").containsExactly("12");
+    }
+
+    @Test
     void aLockCycleFailsOneTransactionAndLetsTheOtherGoOn() throws Exception {
         cluster.execute("CREATE DIMENSION TABLE a (id int PRIMARY KEY); CREATE DIMENSION TABLE b (id int PRIMARY KEY)");
         try (Connection first = begin();

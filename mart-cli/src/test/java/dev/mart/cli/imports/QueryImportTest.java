@@ -104,19 +104,20 @@ class QueryImportTest {
     }
 
     @Test
-void aWatermarkIsForgottenWhenItsColumnTurnsFromANumberToATime() {
-    cluster.execute("CREATE TABLE origin AS SELECT 20240301 AS day; CREATE TABLE copied (LIKE origin)");
-    cluster.execute("CREATE IMPORT i INTO copied (table origin, watermark day)");
-    assertThat(run(cluster, "i")).isOne();
-    for (String table : List.of("origin", "copied")) {
-        cluster.execute("ALTER TABLE " + table + " ALTER day TYPE date USING day::text::date");
+    void aWatermarkIsForgottenWhenItsColumnTurnsFromANumberToATime() {
+        cluster.execute("CREATE TABLE origin AS SELECT 20240301 AS day; CREATE TABLE copied (LIKE origin)");
+        cluster.execute("CREATE IMPORT i INTO copied (table origin, watermark day)");
+        assertThat(run(cluster, "i")).isOne();
+        for (String table : List.of("origin", "copied")) {
+            cluster.execute("ALTER TABLE " + table + " ALTER day TYPE date USING day::text::date");
+        }
+        cluster.execute("INSERT INTO origin VALUES ('2024-02-01')");
+        assertThat(run(cluster, "i")).isOne();
+        cluster.assertQuery("SELECT day FROM copied ORDER BY 1").containsExactly("2024-02-01", "2024-03-01");
     }
-    cluster.execute("INSERT INTO origin VALUES ('2024-02-01')");
-    assertThat(run(cluster, "i")).isOne();
-    cluster.assertQuery("SELECT day FROM copied ORDER BY 1").containsExactly("2024-02-01", "2024-03-01");
-}
 
-@Test void aTableThatIsTruncatedDuringARunLosesNoRow() {
+    @Test
+    void aTableThatIsTruncatedDuringARunLosesNoRow() {
         cluster.execute("CREATE IMPORT i INTO sale (table source, watermark n)");
         cluster.execute("INSERT INTO source VALUES (1, 1, 'a'), (2, 2, 'b')");
         assertThat(run(cluster, "i")).isEqualTo(2);

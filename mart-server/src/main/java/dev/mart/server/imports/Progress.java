@@ -1,10 +1,10 @@
 package dev.mart.server.imports;
 
-import com.google.common.primitives.Doubles;
-import dev.mart.common.catalog.ColumnDefinition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Doubles;
 import dev.mart.common.catalog.Catalog;
+import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.Table;
 import dev.mart.server.catalog.Change;
 import dev.mart.server.catalog.ImportRun;
@@ -53,11 +53,13 @@ public record Progress(
     }
 
     /// Whether the watermark is a value of `other`, which may have been given another type since.
-public boolean isIn(ColumnDefinition other) {
-    return other.name().equals(column) && watermark != null && Target.isNumber(other.type()) == (Doubles.tryParse(watermark) != null);
-}
+    public boolean isIn(ColumnDefinition other) {
+        return other.name().equals(column)
+                && watermark != null
+                && Target.isNumber(other.type()) == (Doubles.tryParse(watermark) != null);
+    }
 
-public boolean isOf(ImportRun other) {
+    public boolean isOf(ImportRun other) {
         return run == other.id() && Objects.equals(startedAt, other.startedAt());
     }
 

@@ -20,6 +20,8 @@ final class CommandLocks {
             case Command.CopyFrom copy -> toAppend(copy.table());
             case Command.Modify modify -> List.of(new Need(modify.table(), TableLocks.Mode.CHANGE));
             case Command.Truncate truncate -> toAlter(truncate.tables());
+            case Command.Lock lock ->
+                inOrder(lock.tables(), lock.excludesWriters() ? TableLocks.Mode.ALTER : TableLocks.Mode.APPEND);
             case Command.AlterTable alter -> toAlter(List.of(alter.before()));
             case Command.Rename(var _, Table table, var _) -> toAlter(List.of(table.definition()));
             case Command.Explain explain when explain.analyze() -> of(explain.command());
@@ -32,9 +34,13 @@ final class CommandLocks {
     }
 
     private static List<Need> toAlter(List<TableDefinition> tables) {
+        return inOrder(tables, TableLocks.Mode.ALTER);
+    }
+
+    private static List<Need> inOrder(List<TableDefinition> tables, TableLocks.Mode mode) {
         return tables.stream()
                 .sorted(Comparator.comparing(TableDefinition::id))
-                .map(table -> new Need(table, TableLocks.Mode.ALTER))
+                .map(table -> new Need(table, mode))
                 .toList();
     }
 }

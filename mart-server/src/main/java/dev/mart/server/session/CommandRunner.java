@@ -157,6 +157,7 @@ final class CommandRunner {
             case Command.Deallocate deallocate ->
                 done(deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE", () -> session.deallocate(deallocate));
             case Command.Import statement -> new Outcome.Done(imports.run(statement, run));
+            case Command.Lock _ -> define("LOCK TABLE", run, () -> block.requireOpenEnded("LOCK TABLE"));
             case Command.Nothing(String tag) -> new Outcome.Done(tag);
             case Command.DiscardTemporary _ -> done("DISCARD TEMP", block::dropTemporaryTables);
             case Command.DiscardAll _ ->

@@ -14,6 +14,7 @@ import dev.mart.server.settings.Settings;
 import dev.mart.server.sql.BoundStatement;
 import dev.mart.server.sql.Command;
 import dev.mart.server.sql.Read;
+import java.util.stream.Stream;
 
 /// Decides whether a session may run a statement, each time that it runs. A command that has no case here is for
 /// administrators only.
@@ -102,6 +103,8 @@ final class Permissions {
             case Command.Modify modify -> check(modify);
             case Command.Truncate truncate ->
                 truncate.tables().forEach(table -> rights.require(Privilege.TRUNCATE, Securable.of(table)));
+            case Command.Lock lock ->
+                lock.tables().forEach(table -> requireMayLock(Securable.of(table), lock.excludesWriters()));
             case Command.AlterTable alter -> {
                 rights.requireOwner(Securable.of(alter.before()));
                 alter.after().foreignKeys().stream()
@@ -175,6 +178,16 @@ final class Permissions {
                             Securable.schema(relation.qualifiedName().schema()));
         } else {
             requireDatabaseOwner();
+        }
+    }
+
+    /// Only someone who could hold up the table's writers by changing it may do so with a lock.
+    private void requireMayLock(Securable table, boolean excludesWriters) {
+        if (excludesWriters
+                ? Stream.of(Privilege.UPDATE, Privilege.DELETE, Privilege.TRUNCATE)
+                        .noneMatch(privilege -> rights.has(privilege, table))
+                : !rights.hasAny(table)) {
+            throw Rights.denied(table);
         }
     }
 

@@ -218,6 +218,13 @@ final class TransactionBlock {
         return place;
     }
 
+    /// For a statement that would mean nothing by itself.
+    void requireOpenEnded(String statement) {
+        if (!isOpenEnded()) {
+            requireBlock(statement);
+        }
+    }
+
     private void requireBlock(String statement) {
         if (status == TransactionStatus.IMPLICIT) {
             throw SqlError.of(

@@ -70,8 +70,9 @@ public final class Binder {
             case SqlStatement.RowChange change -> change(change, new QueryBinder(binding), List.of());
             case SqlStatement.With(Query.With tables, SqlStatement.RowChange change) ->
                 change(change, new QueryBinder(binding).under(tables), List.of());
-            case SqlStatement.Truncate truncate ->
-                new WriteBinder(binding, new QueryBinder(binding)).truncate(truncate);
+            case SqlStatement.Truncate truncate -> new Command.Truncate(WriteBinder.tables(binding, truncate.tables()));
+            case SqlStatement.Lock lock ->
+                new Command.Lock(WriteBinder.tables(binding, lock.tables()), lock.excludesWriters());
             case SqlStatement.AlterTable alter -> new AlterBinder(binding).alter(alter);
             case SqlStatement.Rename rename -> new AlterBinder(binding).rename(rename);
             case SqlStatement.CreateIndex create -> new AlterBinder(binding).createIndex(create);
@@ -99,7 +100,7 @@ public final class Binder {
             case SqlStatement.CreateImport create -> new SchemaBinder(binding).createImport(create);
             case SqlStatement.Analyze analyze -> {
                 analyze.tables().forEach(binding.searchPath()::require);
-                yield new Command.Nothing("ANALYZE");
+                yield new Command.Nothing(analyze.tag());
             }
             case SqlStatement.Drop drop -> new SchemaBinder(binding).drop(drop);
         };

@@ -74,6 +74,9 @@ public sealed interface Command {
 
     record Truncate(List<TableDefinition> tables) implements Command {}
 
+    /// LOCK TABLE. Unless it `excludesWriters`, it only keeps the tables from being emptied or redefined.
+    record Lock(List<TableDefinition> tables, boolean excludesWriters) implements Command {}
+
     /// Unless `rows` is null, the table must be written anew with them. They read it as it was `before`.
     record AlterTable(
             TableDefinition before,

@@ -97,15 +97,16 @@ final class WriteBinder {
                         rows.plan(), values, columns.stream().map(Column::name).toList()));
     }
 
-    Command truncate(SqlStatement.Truncate truncate) {
+    /// The distinct tables that TRUNCATE or LOCK names.
+    static List<TableDefinition> tables(Binding binding, List<DottedName> names) {
         Set<TableDefinition> tables = new LinkedHashSet<>();
-        for (DottedName name : truncate.tables()) {
+        for (DottedName name : names) {
             if (!(binding.searchPath().require(new DottedName(name.parts(), 0)) instanceof Table table)) {
                 throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a table", name.last());
             }
             tables.add(table.definition());
         }
-        return new Command.Truncate(List.copyOf(tables));
+        return List.copyOf(tables);
     }
 
     Command copy(SqlStatement.CopyTable copy) {

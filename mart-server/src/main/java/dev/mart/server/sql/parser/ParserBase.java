@@ -36,13 +36,11 @@ public abstract class ParserBase extends TokenWindow {
             "IMPORT",
             "LISTEN",
             "LOAD",
-            "LOCK",
             "NOTIFY",
             "PREPARE",
             "REFRESH",
             "REINDEX",
-            "SECURITY",
-            "VACUUM");
+            "SECURITY");
     private static final ImmutableSet<String> OBJECT_ADJECTIVES = ImmutableSet.of(
             "FOREIGN", "GLOBAL", "LOCAL", "MATERIALIZED", "RECURSIVE", "TEMP", "TEMPORARY", "UNIQUE", "UNLOGGED");
     private static final ImmutableSet<String> OBJECTS = ImmutableSet.of(

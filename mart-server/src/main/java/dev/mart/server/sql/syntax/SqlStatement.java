@@ -54,6 +54,8 @@ public sealed interface SqlStatement extends ParsedStatement {
 
     record Truncate(List<DottedName> tables) implements SqlStatement {}
 
+    record Lock(List<DottedName> tables, boolean excludesWriters) implements SqlStatement {}
+
     record AlterTable(DottedName table, boolean ifExists, List<Alteration> actions) implements SqlStatement {}
 
     /// ALTER TABLE, or ALTER VIEW if `view`, with RENAME TO.
@@ -97,7 +99,8 @@ public sealed interface SqlStatement extends ParsedStatement {
             List<Command.Option> options,
             @Nullable Query query) implements SqlStatement {}
 
-    record Analyze(List<DottedName> tables) implements SqlStatement {}
+    /// ANALYZE or VACUUM, as `tag` says.
+    record Analyze(String tag, List<DottedName> tables) implements SqlStatement {}
 
     record CreateSchema(
             Name name, boolean ifNotExists, @Nullable Name owner) implements SqlStatement {}
