@@ -14,6 +14,7 @@ USER 10001
 ENV PATH=/opt/mart/bin:$PATH MART_DATA=/data MART_LISTEN=0.0.0.0 MART_JAVA_OPTS=-XX:MaxRAMPercentage=65
 VOLUME /data
 EXPOSE 5433 8433
-HEALTHCHECK --interval=3s --timeout=3s --start-period=3m --retries=5 CMD ["healthcheck"]
+# Each check starts a process through the engine, which costs a small host more than the check itself.
+HEALTHCHECK --interval=10s --timeout=10s --start-period=5m --retries=3 CMD ["healthcheck"]
 ENTRYPOINT ["entrypoint"]
 CMD ["start"]
