@@ -5,6 +5,7 @@ import dev.mart.bench.logic.LogicCommand;
 import dev.mart.bench.sharing.SharingCommand;
 import dev.mart.bench.speed.ClientsCommand;
 import dev.mart.bench.speed.CommitsCommand;
+import dev.mart.bench.speed.ConcurrentCommand;
 import dev.mart.bench.speed.ConsoleCommand;
 import dev.mart.bench.speed.DashboardCommand;
 import dev.mart.bench.speed.FilesCommand;
@@ -14,6 +15,7 @@ import dev.mart.bench.speed.JoinsCommand;
 import dev.mart.bench.speed.LoadMemoryCommand;
 import dev.mart.bench.speed.LoadingCommand;
 import dev.mart.bench.speed.RaggedCommand;
+import dev.mart.bench.speed.RestartCommand;
 import dev.mart.bench.speed.ScalingCommand;
 import dev.mart.bench.speed.SpreadCommand;
 import dev.mart.bench.speed.SsbCommand;
@@ -38,6 +40,8 @@ import picocli.CommandLine.ScopeType;
             HeavyCommand.class,
             RaggedCommand.class,
             TpchCommand.class,
+            ConcurrentCommand.class,
+            RestartCommand.class,
             JoinsCommand.class,
             LoadingCommand.class,
             FilesCommand.class,

@@ -26,19 +26,21 @@ public final class NodeMemory {
 
     /// Divides `totalBytes` of the heap.
     public NodeMemory(long totalBytes) {
-        this(totalBytes, true);
+        this(totalBytes, Long.MAX_VALUE, true);
     }
 
-    /// Without `aligns`, the share of aligned columns goes to blocks.
-    public NodeMemory(long totalBytes, boolean aligns) {
+    /// Blocks and aligned columns together take no more than `maxCacheBytes`. Without `aligns`, blocks have it all.
+    public NodeMemory(long totalBytes, long maxCacheBytes, boolean aligns) {
         checkArgument(totalBytes > 0);
         long percent = totalBytes / 100;
         work = new MemoryBudget(WORK_PERCENT * percent);
-        alignedColumns = new AlignedColumns(aligns ? ALIGNED_PERCENT * percent : 0);
+        long cacheBytes = Math.min(maxCacheBytes, (BLOCK_PERCENT + ALIGNED_PERCENT) * percent);
+        long alignedBytes = aligns ? cacheBytes / (BLOCK_PERCENT + ALIGNED_PERCENT) * ALIGNED_PERCENT : 0;
+        alignedColumns = new AlignedColumns(alignedBytes);
         exchanges = new MemoryBudget(EXCHANGE_PERCENT * percent);
         dimensionBytes = DIMENSION_PERCENT * percent;
         caches = new Caches(
-                new BlockCache((BLOCK_PERCENT + (aligns ? 0 : ALIGNED_PERCENT)) * percent),
+                new BlockCache(cacheBytes - alignedBytes),
                 new DimensionCache(dimensionBytes),
                 HEADER_PERCENT * percent);
     }

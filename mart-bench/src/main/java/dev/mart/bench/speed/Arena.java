@@ -73,7 +73,8 @@ public final class Arena {
             MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
         }
         Map<String, String> variables = new HashMap<>(Maps.filterKeys(
-                System.getenv(), Set.of("MART_MEMORY", "MART_ALIGNED_COLUMNS", "MART_JAVA_OPTS")::contains));
+                System.getenv(),
+                Set.of("MART_MEMORY", "MART_CACHE_MB", "MART_ALIGNED_COLUMNS", "MART_JAVA_OPTS")::contains));
         variables.putAll(settings);
         // The user's own client commands must not find this server.
         variables.put("XDG_STATE_HOME", data.toString());

@@ -16,13 +16,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 
-/// DuckDB in this process, with all its tables in memory and its default settings.
+/// DuckDB in this process, with its default settings.
 final class DuckDb {
     private DuckDb() {}
 
-    /// Reads the rows from a database file in `folder`, which the first call makes: that is quicker than parsing them
-    /// again, and keeps their order.
+    /// Holds all tables in memory. It reads them from a database file in `folder`, which the first call makes: that is
+    /// quicker than parsing them again, and keeps their order.
     static Connection load(DataFiles data, Path folder) throws SQLException, IOException {
         Path file = database(data, folder);
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
@@ -32,6 +33,14 @@ final class DuckDb {
             statement.execute("DETACH stored");
         }
         return connection;
+    }
+
+    /// Works on the database file in `folder`, with no more than `memory`, such as 512m.
+    static Connection open(DataFiles data, Path folder, String memory) throws SQLException, IOException {
+        Properties settings = new Properties();
+        settings.setProperty("duckdb.read_only", "true");
+        settings.setProperty("memory_limit", memory + "iB");
+        return DriverManager.getConnection("jdbc:duckdb:" + database(data, folder), settings);
     }
 
     /// The database file in `folder`, which is written if it is not there yet.

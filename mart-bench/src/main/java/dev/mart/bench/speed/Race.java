@@ -12,6 +12,7 @@ import dev.mart.cli.harness.PlainSql;
 import dev.mart.cli.harness.PostgresServer;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -64,6 +65,13 @@ abstract class Race implements Callable<Integer> {
     @Option(names = "--mart-only", description = "Leave DuckDB out, and so check no answer. For profiling.")
     boolean martOnly;
 
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            description = "Mart's heap and DuckDB's memory limit, as 512m. DuckDB then works on its file.")
+    @Nullable
+    String memory;
+
     @Mixin
     Arena arena = new Arena();
 
@@ -91,8 +99,9 @@ abstract class Race implements Callable<Integer> {
         if (postgres) {
             timePostgres(files);
         }
-        try (Arena.Server mart = arena.startMart(workload, out());
-                Connection duckDb = martOnly ? null : DuckDb.load(files, arena.folder(workload))) {
+        try (Arena.Server mart =
+                        arena.startMart(workload, out(), memory == null ? Map.of() : Map.of("MART_MEMORY", memory));
+                Connection duckDb = martOnly ? null : startDuckDb(files)) {
             RandomGenerator random = new SplittableRandom(seed);
             for (int round = 0; round < warmUps + rounds; round++) {
                 for (String name : queries) {
@@ -120,6 +129,11 @@ abstract class Race implements Callable<Integer> {
         }
         failures.forEach((name, failure) -> out().printf("%n%s FAILED: %s%n", name, failure));
         return failures.isEmpty() ? 0 : 1;
+    }
+
+    private Connection startDuckDb(DataFiles files) throws IOException, SQLException {
+        Path folder = arena.folder(files.workload());
+        return memory == null ? DuckDb.load(files, folder) : DuckDb.open(files, folder, memory);
     }
 
     private void timePostgres(DataFiles files) throws IOException, SQLException {

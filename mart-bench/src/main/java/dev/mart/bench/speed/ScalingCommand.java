@@ -1,6 +1,7 @@
 package dev.mart.bench.speed;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -24,13 +25,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,8 +48,11 @@ import picocli.CommandLine.Spec;
                         + " taskset.")
 public final class ScalingCommand implements Callable<Integer> {
     private static final int WORKERS = 2;
-    private static final int WARM_UPS = 8;
-    private static final int ROUNDS = 7;
+    /// Enough for the JVMs to finish compiling, which would else take from the workers' cores in the first measure
+    /// only.
+    private static final int WARM_UPS = 40;
+
+    private static final int ROUNDS = 15;
 
     @Spec
     CommandSpec spec;
@@ -62,7 +66,9 @@ public final class ScalingCommand implements Callable<Integer> {
     @Mixin
     Site site = new Site();
 
-    private record Run(String sql, Answer answer, long sentBytes) {}
+    private record Run(String sql, Answer answer) {}
+
+    private record Traffic(int rows, long sentBytes) {}
 
     private final String secret = UUID.randomUUID().toString();
     private final List<NodeProcess> processes = new ArrayList<>();
@@ -80,11 +86,12 @@ public final class ScalingCommand implements Callable<Integer> {
             }
             try (Connection connection = naming.connect()) {
                 load(connection, small, "small");
-                ListMultimap<String, Run> onSmall = measure(connection, admin, small);
+                Map<String, Traffic> ofSmall = traffic(connection, admin, small);
                 load(connection, large, "large");
-                ListMultimap<String, Run> onTwo = measure(connection, admin, large);
+                Map<String, Traffic> ofLarge = traffic(connection, admin, large);
+                ListMultimap<String, Run> onTwo = measure(connection, large);
                 processes.getLast().close();
-                report(small, large, onSmall, onTwo, measure(connection, admin, large));
+                report(small, large, ofSmall, ofLarge, onTwo, measure(connection, large));
             }
         } finally {
             processes.forEach(NodeProcess::close);
@@ -150,27 +157,42 @@ public final class ScalingCommand implements Callable<Integer> {
     }
 
     /// Each call runs the same queries with the same literals.
-    private static ListMultimap<String, Run> measure(Connection connection, AdminClient admin, Workload workload)
-            throws SQLException, IOException {
+    private static ListMultimap<String, Run> measure(Connection connection, Workload workload) throws SQLException {
         RandomGenerator random = new SplittableRandom(0);
         ListMultimap<String, Run> runs = ArrayListMultimap.create();
         for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
             for (String name : workload.queryNames()) {
                 String sql = workload.query(name, random);
-                long sentBefore = admin.sentBytes();
+
                 Answer answer = Answer.of(connection, sql);
                 if (round >= WARM_UPS) {
-                    runs.put(name, new Run(sql, answer, admin.sentBytes() - sentBefore));
+                    runs.put(name, new Run(sql, answer));
                 }
             }
         }
         return runs;
     }
 
+    /// Counts each query's second run, as the first may fetch what a worker lacks.
+    private static Map<String, Traffic> traffic(Connection connection, AdminClient admin, Workload workload)
+            throws SQLException, IOException {
+        RandomGenerator random = new SplittableRandom(0);
+        Map<String, Traffic> traffic = new HashMap<>();
+        for (String name : workload.queryNames()) {
+            String sql = workload.query(name, random);
+            int rows = Answer.of(connection, sql).rows().size();
+            long sentBefore = admin.sentBytes();
+            Answer.of(connection, sql);
+            traffic.put(name, new Traffic(rows, admin.sentBytes() - sentBefore));
+        }
+        return traffic;
+    }
+
     private void report(
             Workload small,
             Workload large,
-            ListMultimap<String, Run> onSmall,
+            Map<String, Traffic> ofSmall,
+            Map<String, Traffic> ofLarge,
             ListMultimap<String, Run> onTwo,
             ListMultimap<String, Run> onOne) {
         PrintWriter out = spec.commandLine().getOut();
@@ -188,20 +210,20 @@ public final class ScalingCommand implements Callable<Integer> {
                             one.answer().differenceFrom(two.answer(), one.sql()).isEmpty(),
                             "one worker and two disagree on %s",
                             one.sql()));
-            double one = median(onOne.get(name), run -> run.answer().millis());
-            double two = median(onTwo.get(name), run -> run.answer().millis());
+            double one = median(onOne.get(name));
+            double two = median(onTwo.get(name));
             logSpeedUps += Math.log(one / two);
             out.printf(
                     Locale.ROOT,
-                    "| %s | %.1f | %.1f | %.2f | %.0f | %.0f | %,.0f | %,.0f |%n",
+                    "| %s | %.1f | %.1f | %.2f | %d | %d | %,d | %,d |%n",
                     name,
                     one,
                     two,
                     one / two,
-                    median(onSmall.get(name), run -> run.answer().rows().size()),
-                    median(onTwo.get(name), run -> run.answer().rows().size()),
-                    median(onSmall.get(name), Run::sentBytes),
-                    median(onTwo.get(name), Run::sentBytes));
+                    requireNonNull(ofSmall.get(name)).rows(),
+                    requireNonNull(ofLarge.get(name)).rows(),
+                    requireNonNull(ofSmall.get(name)).sentBytes(),
+                    requireNonNull(ofLarge.get(name)).sentBytes());
         }
         out.printf(
                 Locale.ROOT,
@@ -209,7 +231,8 @@ public final class ScalingCommand implements Callable<Integer> {
                 Math.exp(logSpeedUps / large.queryNames().size()));
     }
 
-    private static double median(List<Run> runs, ToDoubleFunction<Run> figure) {
-        return Quantiles.median().compute(runs.stream().mapToDouble(figure).toArray());
+    private static double median(List<Run> runs) {
+        return Quantiles.median()
+                .compute(runs.stream().mapToDouble(run -> run.answer().millis()).toArray());
     }
 }

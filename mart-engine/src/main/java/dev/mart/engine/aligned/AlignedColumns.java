@@ -2,6 +2,9 @@ package dev.mart.engine.aligned;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.mart.common.error.SqlError;
 import dev.mart.engine.segment.Segment;
 import java.time.Duration;
@@ -9,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +24,28 @@ public final class AlignedColumns {
     private static final Logger LOG = LoggerFactory.getLogger(AlignedColumns.class);
     private static final int ENTRY_BYTES = 256;
     private static final int MISSES_TO_BUILD = 2;
+
+    /// Telling the cache of a hit costs more than the hit, so it learns what is in use from a sample.
+    private static final int HITS_PER_SAMPLE = 8;
     /// Building costs several queries' time, which is lost if the column is soon evicted.
     private static final int MISSES_TO_BUILD_WHEN_FULL = 32;
 
     /// Segments that have every attribute aligned, and those that do not.
     public record Coverage(List<AlignedSegment> aligned, List<Segment> rest) {}
 
-    private record Key(Segment segment, Attribute.Id attribute) {}
+    /// A query looks up thousands of these, so attributes are interned, and told apart by identity.
+    private record Key(Segment segment, Attribute.Id attribute) {
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && attribute == key.attribute && segment.equals(key.segment);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * segment.hashCode() + System.identityHashCode(attribute);
+        }
+    }
 
     private record Entry(int misses, @Nullable AlignedColumn column) {
         int bytes() {
@@ -34,6 +53,7 @@ public final class AlignedColumns {
         }
     }
 
+    private final Interner<Attribute.Id> ids = Interners.newWeakInterner();
     private final long limitBytes;
     private final Executor builder;
     private final Cache<Key, Entry> entries;
@@ -59,7 +79,7 @@ public final class AlignedColumns {
                 .maximumWeight(limitBytes)
                 .<Key, Entry>weigher((_, entry) -> entry.bytes())
                 // Frees the columns of dropped tables and of old dimension versions.
-                .expireAfterAccess(Duration.ofDays(1))
+                .expireAfterAccess(Duration.ofDays(7))
                 .executor(Runnable::run)
                 .build();
     }
@@ -74,17 +94,21 @@ public final class AlignedColumns {
 
     /// Sorts the segments by whether they have the attributes now, and counts the misses of those that do not.
     public Coverage cover(List<Segment> segments, List<Attribute> attributes) {
-        List<Attribute.Id> ids = attributes.stream().map(Attribute::id).toList();
+        List<Attribute.Id> wanted =
+                attributes.stream().map(Attribute::id).map(ids::intern).toList();
+        Policy<Key, Entry> quiet = entries.policy();
         Coverage coverage = new Coverage(new ArrayList<>(), new ArrayList<>());
         for (Segment segment : segments) {
-            List<AlignedColumn> columns = new ArrayList<>(ids.size());
-            for (Attribute.Id id : ids) {
-                Entry entry = entries.getIfPresent(new Key(segment.whole(), id));
+            List<AlignedColumn> columns = new ArrayList<>(wanted.size());
+            boolean isSample = ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0;
+            for (Attribute.Id id : wanted) {
+                Key key = new Key(segment.whole(), id);
+                Entry entry = isSample ? entries.getIfPresent(key) : quiet.getIfPresentQuietly(key);
                 if (entry != null && entry.column() != null) {
                     columns.add(entry.column());
                 }
             }
-            if (columns.size() == ids.size()) {
+            if (columns.size() == wanted.size()) {
                 coverage.aligned().add(new AlignedSegment(segment, attributes, columns));
             } else {
                 coverage.rest().add(segment);
@@ -106,7 +130,7 @@ public final class AlignedColumns {
     private void countMisses(List<Segment> segments, List<Attribute> attributes) {
         int enough = usedBytes() > limitBytes - limitBytes / 16 ? MISSES_TO_BUILD_WHEN_FULL : MISSES_TO_BUILD;
         for (Attribute attribute : attributes) {
-            Attribute.Id id = attribute.id();
+            Attribute.Id id = ids.intern(attribute.id());
             List<Key> due = new ArrayList<>();
             for (Segment segment : segments) {
                 Key key = new Key(segment.whole(), id);

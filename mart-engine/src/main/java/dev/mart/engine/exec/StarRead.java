@@ -17,6 +17,8 @@ import dev.mart.engine.function.Functions;
 import dev.mart.engine.join.Dimension;
 import dev.mart.engine.join.PushedFilter;
 import dev.mart.engine.scan.RowFilter;
+import dev.mart.engine.scan.RowFilters;
+import dev.mart.engine.segment.Segment;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -51,6 +53,19 @@ final class StarRead {
 
     Scan factScan() {
         return shape.facts().scan();
+    }
+
+    /// Those of `segments` whose zones do not rule out the conditions on the fact table's own columns.
+    List<Segment> mayHaveRows(List<Segment> segments) {
+        List<RowFilter> own = RowFilters.of(task.fold(
+                Expressions.allOf(Expressions.conjuncts(shape.facts().condition()).stream()
+                        .filter(condition -> Expressions.columnsOf(condition).length() <= StarShape.WIDTH)
+                        .toList())));
+        return own.isEmpty()
+                ? segments
+                : segments.stream()
+                        .filter(segment -> !RowFilter.anyExcludes(own, segment))
+                        .toList();
     }
 
     List<Attribute> attributes() {

@@ -39,7 +39,7 @@ public final class BlockScan implements Source {
         this.workspace = workspace;
         int largest = 0;
         for (Blocks blocks : inputs) {
-            if (filters.stream().noneMatch(filter -> filter.excludes(blocks))) {
+            if (!RowFilter.anyExcludes(filters, blocks)) {
                 for (int from = 0; from < blocks.rows(); from += Segments.MAX_ROWS) {
                     morsels.add(new Morsel(blocks, from, Math.min(blocks.rows(), from + Segments.MAX_ROWS)));
                 }

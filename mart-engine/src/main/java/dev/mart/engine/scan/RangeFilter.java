@@ -9,12 +9,28 @@ import dev.mart.engine.vector.Bounds;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// Passes the rows where a column of integers, times or decimals is within `range`. `fallback` says the same of
 /// blocks that have no codes.
-record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback) implements RowFilter {
+final class RangeFilter implements RowFilter {
     private static final Range<BigDecimal> LONGS =
             Range.closed(BigDecimal.valueOf(Long.MIN_VALUE), BigDecimal.valueOf(Long.MAX_VALUE));
+
+    private record Unscaled(int scale, Bounds bounds) {}
+
+    private final int column;
+    private final Range<BigDecimal> range;
+    private final PredicateFilter fallback;
+
+    /// Nearly all of a column's segments have one scale.
+    private volatile @Nullable Unscaled last;
+
+    RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback) {
+        this.column = column;
+        this.range = range;
+        this.fallback = fallback;
+    }
 
     @Override
     public Role role() {
@@ -52,6 +68,15 @@ record RangeFilter(int column, Range<BigDecimal> range, PredicateFilter fallback
 
     /// The unscaled values within the range.
     private Bounds unscaled(int scale) {
+        Unscaled known = last;
+        if (known == null || known.scale() != scale) {
+            known = new Unscaled(scale, atScale(scale));
+            last = known;
+        }
+        return known.bounds();
+    }
+
+    private Bounds atScale(int scale) {
         BigDecimal low = LONGS.lowerEndpoint();
         BigDecimal high = LONGS.upperEndpoint();
         if (range.hasLowerBound()) {

@@ -1,6 +1,7 @@
 package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.Blocks;
+import java.util.List;
 
 /// One condition of a scan, on columns known by their places in the table. Any thread may use it.
 public interface RowFilter {
@@ -17,6 +18,15 @@ public interface RowFilter {
 
     /// Whether the zones alone show that no row passes.
     default boolean excludes(Blocks blocks) {
+        return false;
+    }
+
+    static boolean anyExcludes(List<RowFilter> filters, Blocks blocks) {
+        for (RowFilter filter : filters) {
+            if (filter.excludes(blocks)) {
+                return true;
+            }
+        }
         return false;
     }
 

@@ -36,7 +36,7 @@ public final class ScanWarmUp {
             for (int round = 0; round < ROUNDS; round++) {
                 selection.reset(0, ROWS);
                 List.of(range, set, range, set).forEach(test -> selection.apply(test, segment));
-                var _ = segment.block(0).select(selection.rows(0, selection.count()), selection.count());
+                var _ = segment.block(0).unpacked().select(selection.rows(0, selection.count()), selection.count());
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.segment.CodeReader;
+import dev.mart.engine.segment.Codes;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import java.util.Arrays;
@@ -11,8 +12,9 @@ import java.util.Arrays;
 final class Selection {
     /// Codes are tested this many at a time, so that they stay in the first-level cache.
     private static final int CHUNK_ROWS = Segments.MAX_ROWS / Long.SIZE;
-    /// A range test reads every code while more than one row in this many is left.
-    private static final int SPARSE_FOR_RANGES = 64;
+    /// A range test reads every code while a row is left for each so many bytes of codes. Streaming four cache lines is
+    /// quicker than waiting for one.
+    private static final int BYTES_WORTH_STREAMING = 256;
     private static final int SPARSE_FOR_SETS = 4;
 
     private final long[] bitmap;
@@ -69,12 +71,12 @@ final class Selection {
                 count = passes ? count : 0;
             }
             case RowTest.CodeRange range
-            when isDenserThan(SPARSE_FOR_RANGES) -> {
+            when isWorthStreaming(range.codes()) -> {
                 range.codes().keepRange(range.low(), range.high(), first, bitmap, words());
                 recount();
             }
             case RowTest.CodeRange range -> keepListed(range);
-            case RowTest.CodeSet set when !set.runs().isEmpty() && isDenserThan(SPARSE_FOR_RANGES) -> keepRuns(set);
+            case RowTest.CodeSet set when !set.runs().isEmpty() && isWorthStreaming(set.codes()) -> keepRuns(set);
             case RowTest.CodeSet set
             when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(set.codes(), set.offset(), set.members());
             case RowTest.CodeSet set -> keepListed(set.codes(), set.offset(), set.members());
@@ -83,6 +85,10 @@ final class Selection {
             case RowTest.CodeCombinations(CodeReader slots, BitFilter members) -> keepListed(slots, 0, members);
             case RowTest.RowByRow rowByRow -> keepListed(rowByRow, blocks);
         }
+    }
+
+    private boolean isWorthStreaming(Codes source) {
+        return isDenserThan(BYTES_WORTH_STREAMING / source.bytesPerCode());
     }
 
     private boolean isDenserThan(int oneRowIn) {

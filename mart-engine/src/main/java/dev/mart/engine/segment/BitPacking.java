@@ -4,15 +4,67 @@ import dev.mart.engine.vector.Bounds;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/// Stores integers as their distance from the least of them, each in as many bits as the greatest needs.
+/// Writes a list of integers as their distance from the least of them, each in as many bits as the greatest needs. If
+/// enough of them repeat the one before, only the first of each run is kept. [PackedList] reads it.
 final class BitPacking {
+    /// Added to the width of a list that has runs.
+    static final int HAS_RUNS = 0x80;
+
     private BitPacking() {}
 
-    /// The least value in 8 bytes, the width in one, then the distances from the lowest bit up, in whole words.
+    /// The least value in 8 bytes and the width in one; with runs, a bit for each row that starts one; then the
+    /// distances. Bits fill whole words, from the lowest up.
     static byte[] pack(long[] values) {
         Bounds bounds = Bounds.of(values, null);
-        long base = bounds.min();
-        int width = Long.SIZE - Long.numberOfLeadingZeros(bounds.max() - base);
+        int width = Long.SIZE - Long.numberOfLeadingZeros(bounds.max() - bounds.min());
+        int runs = countRuns(values);
+        // Runs take longer to read, so they must save a quarter.
+        boolean inRuns =
+                4 * (wordCount(values.length, 1) + wordCount(runs, width)) < 3 * wordCount(values.length, width);
+        long[] starts = new long[inRuns ? wordCount(values.length, 1) : 0];
+        long[] words = distances(inRuns ? firstOfEachRun(values, runs, starts) : values, bounds.min(), width);
+        ByteBuffer out = ByteBuffer.allocate(Long.BYTES + 1 + (starts.length + words.length) * Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN);
+        out.putLong(bounds.min())
+                .put((byte) (inRuns ? width + HAS_RUNS : width))
+                .asLongBuffer()
+                .put(starts)
+                .put(words);
+        return out.array();
+    }
+
+    static int wordCount(int count, int width) {
+        return Math.ceilDiv(count * width, Long.SIZE);
+    }
+
+    private static int countRuns(long[] values) {
+        int runs = 1;
+        for (int i = 1; i < values.length; i++) {
+            runs += differs(values[i], values[i - 1]);
+        }
+        return runs;
+    }
+
+    /// Also sets the bit of each in `starts`.
+    private static long[] firstOfEachRun(long[] values, int runs, long[] starts) {
+        long[] firsts = new long[runs];
+        firsts[0] = values[0];
+        starts[0] = 1;
+        int run = 0;
+        for (int i = 1; i < values.length; i++) {
+            int isStart = differs(values[i], values[i - 1]);
+            run += isStart;
+            firsts[run] = values[i];
+            starts[i >>> 6] |= (long) isStart << i;
+        }
+        return firsts;
+    }
+
+    private static int differs(long one, long other) {
+        return (int) (((one - other) | (other - one)) >>> (Long.SIZE - 1));
+    }
+
+    private static long[] distances(long[] values, long base, int width) {
         long[] words = new long[wordCount(values.length, width)];
         long pending = 0;
         int pendingBits = 0;
@@ -31,30 +83,6 @@ final class BitPacking {
         if (pendingBits > 0) {
             words[word] = pending;
         }
-        ByteBuffer out =
-                ByteBuffer.allocate(Long.BYTES + 1 + words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        out.putLong(base).put((byte) width).asLongBuffer().put(words);
-        return out.array();
-    }
-
-    static long[] unpack(ByteBuffer in, int count) {
-        long base = in.getLong();
-        int width = in.get();
-        int stored = wordCount(count, width);
-        // Spare words let each value be read from two, whether or not it reaches the second.
-        long[] words = new long[stored + 2];
-        in.asLongBuffer().get(words, 0, stored);
-        in.position(in.position() + stored * Long.BYTES);
-        long mask = width == 0 ? 0 : -1L >>> (Long.SIZE - width);
-        long[] values = new long[count];
-        for (int i = 0; i < count; i++) {
-            int bit = i * width;
-            values[i] = base + (((words[bit >>> 6] >>> bit) | (words[(bit >>> 6) + 1] << 1 << ~bit)) & mask);
-        }
-        return values;
-    }
-
-    private static int wordCount(int count, int width) {
-        return Math.ceilDiv(count * width, Long.SIZE);
+        return words;
     }
 }

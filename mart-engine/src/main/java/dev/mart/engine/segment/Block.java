@@ -20,6 +20,11 @@ public sealed interface Block permits CodedBlock, PlainBlock {
     /// See [Vector#select].
     Vector select(int[] rows, int count);
 
+    /// The same values in the form that is quickest to read again and again.
+    default Block unpacked() {
+        return this;
+    }
+
     Zone zone();
 
     long retainedBytes();

@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 /// Reads what [BlockWriter] wrote.
 final class BlockReader {
 
+    private final byte[] bytes;
     private final ByteBuffer in;
     private final Zone zone;
 
     private BlockReader(byte[] bytes, Zone zone) {
         in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        this.bytes = bytes;
         this.zone = zone;
     }
 
@@ -33,14 +35,17 @@ final class BlockReader {
     private Block block(int rows) {
         BlockForm form = BlockForm.BY_TAG.get(in.get());
         // Every form starts with a number for each row: its code, or else whether it is NULL.
-        long[] leading = numbers(rows);
+        PackedList leading = new PackedList(bytes, in, rows);
         return switch (form) {
             case INTEGER_RANGE, DECIMAL_RANGE ->
                 new RangeBlock(
-                        Codes.of(leading, 0, RangeBlock.codeCount(zone) - 1), zone, form == BlockForm.DECIMAL_RANGE);
+                        new PackedCodes(leading, RangeBlock.codeCount(zone) - 1),
+                        zone,
+                        form == BlockForm.DECIMAL_RANGE);
             case DICTIONARY -> {
-                int maxCode = (int) Bounds.of(leading, null).max();
-                yield new DictionaryBlock(Codes.of(leading, 0, maxCode), ((PlainBlock) block(maxCode + 1)).values());
+                long[] codes = leading.toLongs();
+                int maxCode = (int) Bounds.of(codes, null).max();
+                yield new DictionaryBlock(Codes.of(codes, 0, maxCode), ((PlainBlock) block(maxCode + 1)).values());
             }
             case INTEGERS -> plain(new LongVector(numbers(rows), nulls(leading)));
             case DECIMALS -> plain(new DecimalVector(numbers(rows), zone.scale(), nulls(leading)));
@@ -60,10 +65,11 @@ final class BlockReader {
         return new PlainBlock(values, zone);
     }
 
-    private boolean @Nullable [] nulls(long[] flags) {
+    private boolean @Nullable [] nulls(PackedList list) {
         if (!zone.hasNulls()) {
             return null;
         }
+        long[] flags = list.toLongs();
         boolean[] nulls = new boolean[flags.length];
         for (int i = 0; i < nulls.length; i++) {
             nulls[i] = flags[i] != 0;
@@ -72,7 +78,7 @@ final class BlockReader {
     }
 
     private long[] numbers(int count) {
-        return BitPacking.unpack(in, count);
+        return new PackedList(bytes, in, count).toLongs();
     }
 
     private int[] ints(int count) {
@@ -89,9 +95,9 @@ final class BlockReader {
             total += (int) lengths[i];
             ends[i] = total;
         }
-        byte[] bytes = new byte[total];
-        in.get(bytes);
-        return new TextVector(bytes, starts, ends, nulls);
+        byte[] text = new byte[total];
+        in.get(text);
+        return new TextVector(text, starts, ends, nulls);
     }
 
     private static FlatVector bigDecimals(long[] scales, TextVector digits) {

@@ -16,6 +16,14 @@ record ByteCodes(byte[] codes) implements Codes {
         return new ByteCodes(codes);
     }
 
+    static ByteCodes of(int[] wide) {
+        byte[] codes = new byte[wide.length];
+        for (int i = 0; i < codes.length; i++) {
+            codes[i] = (byte) wide[i];
+        }
+        return new ByteCodes(codes);
+    }
+
     @Override
     public int bytesPerCode() {
         return Byte.BYTES;

@@ -2,18 +2,38 @@ package dev.mart.engine.segment;
 
 import dev.mart.engine.vector.Nulls;
 
-/// A number from 0 up for each row, in the narrowest array that holds them all. The array is padded to whole words of
-/// a row bitmap, so that vector loops need no tail.
-public sealed interface Codes extends CodeReader permits ByteCodes, ShortCodes, IntCodes {
+/// A number from 0 up for each row, mostly in the narrowest array that holds them all. The array is padded to whole
+/// words of a row bitmap, so that vector loops need no tail.
+public sealed interface Codes extends CodeReader permits ByteCodes, ShortCodes, IntCodes, PackedCodes {
     /// The codes `values[i] - base`, none of which is above `maxCode`.
     static Codes of(long[] values, long base, int maxCode) {
-        int padded = Math.max(1, Math.ceilDiv(values.length, Long.SIZE)) * Long.SIZE;
+        int padded = padded(values.length);
         if (maxCode <= 0xFF) {
             return ByteCodes.of(values, base, padded);
         }
         return maxCode <= 0xFFFF ? ShortCodes.of(values, base, padded) : IntCodes.of(values, base, padded);
     }
 
+    /// The codes of `rows` rows, none of which is above `maxCode`.
+    static Codes of(CodeReader reader, int rows, int maxCode) {
+        int[] codes = new int[padded(rows)];
+        reader.copy(0, rows, codes);
+        if (maxCode <= 0xFF) {
+            return ByteCodes.of(codes);
+        }
+        return maxCode <= 0xFFFF ? ShortCodes.of(codes) : new IntCodes(codes);
+    }
+
+    private static int padded(int rows) {
+        return Math.max(1, Math.ceilDiv(rows, Long.SIZE)) * Long.SIZE;
+    }
+
+    /// The same codes in an array.
+    default Codes unpacked() {
+        return this;
+    }
+
+    /// What reading a code costs.
     int bytesPerCode();
 
     /// Fills `into` with `base` plus the code of each row from `first`.

@@ -95,6 +95,11 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Cod
     }
 
     @Override
+    public Block unpacked() {
+        return codes instanceof PackedCodes ? new RangeBlock(codes.unpacked(), zone, decimal) : this;
+    }
+
+    @Override
     public long retainedBytes() {
         return codes.retainedBytes();
     }

@@ -11,7 +11,8 @@ import java.util.zip.CRC32C;
 
 /// Says how many rows a segment has, and holds the checksum and the zone of each of its blocks.
 public final class SegmentHeader {
-    private static final byte FORMAT_VERSION = 1;
+    /// Format 1 is format 2 without runs.
+    private static final byte FORMAT_VERSION = 2;
     private static final int FIXED_BYTES = 1 + 3 * Integer.BYTES;
     private static final int BYTES_PER_ENTRY = 3 * Integer.BYTES + 2 * Long.BYTES + 1;
 
@@ -37,7 +38,7 @@ public final class SegmentHeader {
             throw SqlError.of(SqlState.DATA_CORRUPTED, "a segment's header does not match its checksum");
         }
         byte version = in.get();
-        if (version != FORMAT_VERSION) {
+        if (version < 1 || version > FORMAT_VERSION) {
             throw SqlError.unsupported("segment format " + version).hint("A newer release of Mart wrote this data.");
         }
         int rows = in.getInt();
@@ -89,7 +90,7 @@ public final class SegmentHeader {
         }
     }
 
-    /// Verifies and decodes a column's block.
+    /// Verifies and opens a column's block, which may keep `block` until it is [unpacked][Block#unpacked].
     public Block decode(int column, byte[] block) {
         verify(column, block);
         return BlockReader.read(block, rows, zone(column));

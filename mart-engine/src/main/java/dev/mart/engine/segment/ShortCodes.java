@@ -16,6 +16,14 @@ record ShortCodes(short[] codes) implements Codes {
         return new ShortCodes(codes);
     }
 
+    static ShortCodes of(int[] wide) {
+        short[] codes = new short[wide.length];
+        for (int i = 0; i < codes.length; i++) {
+            codes[i] = (short) wide[i];
+        }
+        return new ShortCodes(codes);
+    }
+
     @Override
     public int bytesPerCode() {
         return Short.BYTES;

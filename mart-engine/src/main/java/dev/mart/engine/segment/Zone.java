@@ -27,6 +27,6 @@ public record Zone(Bounds bounds, int scale, boolean hasNulls) {
     }
 
     public boolean isBounded() {
-        return !bounds.equals(Bounds.ALL);
+        return bounds.min() != Long.MIN_VALUE || bounds.max() != Long.MAX_VALUE;
     }
 }

@@ -14,14 +14,18 @@ import dev.mart.engine.testing.RandomBatches;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Vector;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SegmentsTest {
@@ -68,6 +72,46 @@ class SegmentsTest {
 
     private static List<Value> values(Vector vector) {
         return IntStream.range(0, vector.size()).mapToObj(vector::valueAt).toList();
+    }
+
+    @Test
+    void numbersOfEveryWidthReadBackInRunsOrNotPackedOrNot() {
+        for (int seed = 0; seed < 256; seed++) {
+            Random random = new Random(seed);
+            int width = seed % Long.SIZE;
+            int runLength = 1 + random.nextInt(2) * random.nextInt(9);
+            long[] values = new long[1 + random.nextInt(seed < 128 ? 200 : 3000)];
+            for (int row = 0; row < values.length; row++) {
+                values[row] = row > 0 && random.nextInt(runLength) > 0
+                        ? values[row - 1]
+                        : (random.nextLong() >>> 1 >>> (63 - width)) - 1000;
+            }
+            Block stored = Segments.encode(new Batch(List.of(new LongVector(values, null)), values.length))
+                    .open()
+                    .block(0);
+            int from = random.nextInt(values.length);
+            int[] rows = random.ints(40, 0, values.length).toArray();
+            for (Block block : List.of(stored, stored.unpacked())) {
+                assertThat(((LongVector) block.slice(from, values.length)).values())
+                        .as("seed %d", seed)
+                        .isEqualTo(Arrays.copyOfRange(values, from, values.length));
+                assertThat(((LongVector) block.select(rows, rows.length)).values())
+                        .as("seed %d", seed)
+                        .isEqualTo(Arrays.stream(rows)
+                                .mapToLong(row -> values[row])
+                                .toArray());
+            }
+        }
+    }
+
+    @Test
+    void runsOfFormatTwoArePinned() {
+        long[] values = LongStream.range(0, 100).map(row -> row < 70 ? 5 : 305).toArray();
+        byte[] stored = HexFormat.of()
+                .parseHex("0500000000000000" + "89" + "0100000000000000" + "4000000000000000" + "0058020000000000");
+        assertThat(BitPacking.pack(values)).isEqualTo(stored);
+        assertThat(new PackedList(stored, ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN), 100).toLongs())
+                .isEqualTo(values);
     }
 
     @Test

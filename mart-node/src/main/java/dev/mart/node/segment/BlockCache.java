@@ -17,9 +17,14 @@ public final class BlockCache {
     private static final int HITS_PER_SAMPLE = 16;
     private static final int SLOT_BYTES = 128;
 
+    /// Once the cache is full, most blocks are gone before their next use, so one is unpacked only after this many.
+    private static final int HITS_TO_UNPACK = 8;
+
+    private final long limitBytes;
     private final Cache<Slot, Block> filled;
 
     public BlockCache(long limitBytes) {
+        this.limitBytes = limitBytes;
         filled = Caffeine.newBuilder()
                 .maximumWeight(limitBytes)
                 .executor(Runnable::run)
@@ -30,6 +35,10 @@ public final class BlockCache {
 
     public long usedBytes() {
         filled.cleanUp();
+        return weight();
+    }
+
+    private long weight() {
         return filled.policy().eviction().orElseThrow().weightedSize().orElseThrow();
     }
 
@@ -38,20 +47,34 @@ public final class BlockCache {
         /// Changed only under Caffeine's lock on this slot's entry.
         private volatile @Nullable Block block;
 
+        /// Hits until the block is unpacked. Threads may lose each other's counts.
+        private int hitsLeft;
+
         @Nullable
         Block get() {
             Block held = block;
+            if (held != null && hitsLeft > 0 && --hitsLeft <= 0) {
+                return put(held.unpacked());
+            }
             if (held != null && ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0) {
                 var _ = filled.getIfPresent(this);
             }
             return held;
         }
 
-        void fill(Block decoded) {
+        /// Returns the block as it is kept.
+        Block fill(Block read) {
+            boolean hasRoom = weight() < limitBytes - limitBytes / 16;
+            hitsLeft = hasRoom ? 0 : HITS_TO_UNPACK;
+            return put(hasRoom ? read.unpacked() : read);
+        }
+
+        private Block put(Block decoded) {
             filled.asMap().compute(this, (_, _) -> {
                 block = decoded;
                 return decoded;
             });
+            return decoded;
         }
 
         void empty() {

@@ -57,7 +57,6 @@ final class CachedSegment implements Segment {
         } catch (SqlError e) {
             block = header.decode(column, transfer.repair(id, e).blocks().get(column));
         }
-        slots[column].fill(block);
-        return block;
+        return slots[column].fill(block);
     }
 }
