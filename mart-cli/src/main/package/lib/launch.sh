@@ -23,8 +23,12 @@ find_jdk() {
 launch() {
     flags_file=$1 classpath=$2
     shift 2
+    # Without a locale, as under cron, Java would garble each argument and file name that is not ASCII.
+    if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
+        export LC_ALL=C.UTF-8
+    fi
     case "$1 ${2:-}" in
-    *.Mart\ sql | *.Mart\ node | *.Mart\ backup | *.Mart\ restore | *.Mart\ -* | *.Mart\ )
+    *.Mart\ sql | *.Mart\ node | *.Mart\ backup | *.Mart\ restore | *.Mart\ help | *.Mart\ -* | *.Mart\ )
         # A client is short-lived, and needs neither the Vector API nor the optimising compiler.
         exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;

@@ -39,7 +39,8 @@ import picocli.CommandLine.ScopeType;
             RestoreCommand.class,
             ZooKeeperCommand.class,
             NamingCommand.class,
-            WorkerCommand.class
+            WorkerCommand.class,
+            CommandLine.HelpCommand.class
         })
 public final class Mart {
     private Mart() {}

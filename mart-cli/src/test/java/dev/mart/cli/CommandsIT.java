@@ -54,6 +54,16 @@ class CommandsIT {
     }
 
     @Test
+    void argumentsAreUtf8WhereThereIsNoLocale() throws IOException {
+        ProcessBuilder shell = new ProcessBuilder(
+                "sh",
+                "-c",
+                "LC_ALL=C \"$0\" sql -f \"$(printf 'Troms\\303\\270')\" || true",
+                Packaged.launcher().toString());
+        assertThat(Programs.run(shell)).contains("no such file: Tromsø");
+    }
+
+    @Test
     void demoShowsAnswersAndAPlanToAUserWhoIsNotRoot() throws IOException {
         Path launcher = Packaged.launcher();
         List<String> command = new ArrayList<>();

@@ -34,7 +34,7 @@ class HelpTest {
                         .parseArgs(words);
                 assertThat(command.getCommandName())
                         .as(example)
-                        .isIn("mart", parsed.subcommand().commandSpec().name());
+                        .isIn("mart", "help", parsed.subcommand().commandSpec().name());
             }
         }
     }
