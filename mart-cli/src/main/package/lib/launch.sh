@@ -27,20 +27,22 @@ launch() {
     if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
         export LC_ALL=C.UTF-8
     fi
+    options=
+    if grep -qsv '\[never\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+        options=-XX:+UseTransparentHugePages
+    fi
     case "$1 ${2:-}" in
     *.Mart\ sql | *.Mart\ node | *.Mart\ backup | *.Mart\ restore | *.Mart\ help | *.Mart\ -* | *.Mart\ )
         # A client is short-lived, and needs neither the Vector API nor the optimising compiler.
         exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     *.Mart\ load)
-        # It holds little, so a small young generation keeps its memory flat.
-        exec "$jdk/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
+        # It holds little. Survivor spaces with room for the Parquet pages read ahead keep its memory flat.
+        # shellcheck disable=SC2086 # The options are split into words.
+        exec "$jdk/bin/java" $options -XX:+UseSerialGC -Xmn192m -XX:SurvivorRatio=3 -Xms256m \
+            "-Xmx${MART_LOAD_MEMORY:-1g}" --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     esac
-    options=
-    if grep -qsv '\[never\]' /sys/kernel/mm/transparent_hugepage/enabled; then
-        options=-XX:+UseTransparentHugePages
-    fi
     if [ -n "${MART_MEMORY:-}" ]; then
         printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||
             fail "MART_MEMORY is \"$MART_MEMORY\", but must be a size such as 512m or 8g"

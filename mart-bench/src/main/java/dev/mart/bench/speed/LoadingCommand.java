@@ -48,7 +48,8 @@ public final class LoadingCommand implements Callable<Integer> {
         PARQUET
     }
 
-    private record Outcome(Duration time, long diskBytes, List<String> checksums) {}
+    /// `loaderBytes` is the peak memory of `mart load`, or 0.
+    private record Outcome(Duration time, long diskBytes, long loaderBytes, List<String> checksums) {}
 
     @Spec
     CommandSpec spec;
@@ -87,7 +88,9 @@ public final class LoadingCommand implements Callable<Integer> {
             out.printf(
                     Locale.ROOT,
                     "| %s | %,.0f | %.1f | %.1f | %.2fx | %,.0f | %,.0f |%n",
-                    format == Format.CSV ? "CSV by COPY" : "Parquet by `mart load`",
+                    format == Format.CSV
+                            ? "CSV by COPY"
+                            : "Parquet by `mart load` (peak %d MB)".formatted(mart.loaderBytes() / 1_000_000),
                     bytes / 1e6,
                     Arena.seconds(mart.time()),
                     Arena.seconds(duckDb.time()),
@@ -102,6 +105,7 @@ public final class LoadingCommand implements Callable<Integer> {
     private Outcome loadMart(DataFiles data, Format format, Map<String, Path> files) throws IOException, SQLException {
         try (EmptyMart mart = new EmptyMart(site)) {
             Duration time = Duration.ZERO;
+            long loaderBytes = 0;
             List<String> checksums;
             try (Connection connection = mart.connect();
                     Statement statement = connection.createStatement()) {
@@ -110,13 +114,14 @@ public final class LoadingCommand implements Callable<Integer> {
                 } else {
                     statement.execute(data.workload().schema());
                     for (Map.Entry<String, Path> file : files.entrySet()) {
-                        time = time.plus(
-                                mart.load(file.getKey(), file.getValue()).time());
+                        EmptyMart.Load load = mart.load(file.getKey(), file.getValue());
+                        time = time.plus(load.time());
+                        loaderBytes = Math.max(loaderBytes, load.peakBytes());
                     }
                 }
                 checksums = checksums(connection, files.keySet());
             }
-            return new Outcome(time, mart.stopAndWeigh(), checksums);
+            return new Outcome(time, mart.stopAndWeigh(), loaderBytes, checksums);
         }
     }
 
@@ -137,7 +142,7 @@ public final class LoadingCommand implements Callable<Integer> {
             }
             time.stop();
             statement.execute("CHECKPOINT");
-            return new Outcome(time.elapsed(), Files.size(database), checksums(connection, files.keySet()));
+            return new Outcome(time.elapsed(), Files.size(database), 0, checksums(connection, files.keySet()));
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -10,6 +10,7 @@ import dev.mart.cli.load.JdbcDestination;
 import dev.mart.cli.load.LoadReporter;
 import dev.mart.cli.load.RejectsFile;
 import dev.mart.common.error.SqlError;
+import dev.mart.common.error.SqlState;
 import dev.mart.server.load.DataFile;
 import dev.mart.server.load.FileLoader;
 import dev.mart.server.load.LoadOptions;
@@ -161,6 +162,13 @@ public final class LoadCommand implements Callable<Integer> {
                 result = new FileLoader(new JdbcDestination(connection), loading, reporter).load(name, files);
             }
             connection.commit();
+        } catch (OutOfMemoryError e) {
+            throw SqlError.of(
+                            SqlState.OUT_OF_MEMORY,
+                            "the files need more than %d MB of memory to read",
+                            Runtime.getRuntime().maxMemory() >> 20)
+                    .hint("Set MART_LOAD_MEMORY to a larger size, such as 4g.")
+                    .causedBy(e);
         }
         print(name, result);
         return 0;

@@ -17,31 +17,36 @@ import java.util.function.IntToLongFunction;
 final class BlockWriter {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-    private BlockWriter() {}
+    /// Shared by the blocks of a segment, so that it stays in the processor's cache.
+    private final long[] wide;
 
-    static byte[] write(Block block, int rows) {
-        BlockWriter writer = new BlockWriter();
+    /// For blocks of this many rows.
+    BlockWriter(int rows) {
+        wide = new long[rows];
+    }
+
+    byte[] write(Block block) {
+        out.reset();
         switch (block) {
             case RangeBlock range -> {
-                writer.form(range.decimal() ? BlockForm.DECIMAL_RANGE : BlockForm.INTEGER_RANGE);
-                writer.codes(range.codes(), rows);
+                form(range.decimal() ? BlockForm.DECIMAL_RANGE : BlockForm.INTEGER_RANGE);
+                codes(range.codes());
             }
             case DictionaryBlock(Codes codes, FlatVector entries) -> {
-                writer.form(BlockForm.DICTIONARY);
-                writer.codes(codes, rows);
-                writer.values(entries);
+                form(BlockForm.DICTIONARY);
+                codes(codes);
+                values(entries);
             }
-            case PlainBlock plain -> writer.values(plain.values());
+            case PlainBlock plain -> values(plain.values());
         }
-        return writer.out.toByteArray();
+        return out.toByteArray();
     }
 
     private void form(BlockForm form) {
         out.write(BlockForm.BY_TAG.indexOf(form));
     }
 
-    private void codes(Codes codes, int rows) {
-        long[] wide = new long[rows];
+    private void codes(Codes codes) {
         codes.widen(0, 0, wide);
         out.writeBytes(BitPacking.pack(wide));
     }

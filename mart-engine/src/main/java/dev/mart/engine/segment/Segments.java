@@ -3,10 +3,14 @@ package dev.mart.engine.segment;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.DictionaryVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 
 /// Turns rows into segments and back.
 public final class Segments {
@@ -18,13 +22,22 @@ public final class Segments {
         checkArgument(rows.size() > 0 && rows.size() <= MAX_ROWS, "a segment cannot have %s rows", rows.size());
         List<byte[]> blocks = new ArrayList<>();
         List<SegmentHeader.Entry> entries = new ArrayList<>();
+        BlockWriter writer = new BlockWriter(rows.size());
         for (Vector column : rows.columns()) {
-            Block block = Block.of(column.flatten());
-            byte[] bytes = BlockWriter.write(block, rows.size());
+            Block block = blockOf(column);
+            byte[] bytes = writer.write(block);
             blocks.add(bytes);
             entries.add(SegmentHeader.Entry.of(bytes, block.zone()));
         }
         return new EncodedSegment(new SegmentHeader(rows.size(), entries).encode(), blocks);
+    }
+
+    private static Block blockOf(Vector column) {
+        Optional<DictionaryBlock> coded =
+                column instanceof DictionaryVector(int[] codes, TextVector _) && !Nulls.hasNullRow(codes, codes.length)
+                        ? DictionaryBlock.merge(List.of(column), column.size())
+                        : Optional.empty();
+        return coded.isPresent() ? coded.get() : Block.of(column.flatten());
     }
 
     /// All rows of the columns at `ordinals`.

@@ -6,11 +6,16 @@ import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.Bounds;
 import dev.mart.engine.vector.DecimalVector;
+import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.TextVector;
+import dev.mart.engine.vector.Vector;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -27,12 +32,53 @@ public final class StatisticsGatherer {
 
     /// The statistics of each column. Combine those of several batches with [ColumnStatistics#merge].
     public static List<ColumnStatistics> gather(Batch batch) {
-        return batch.columns().stream().map(column -> measure(column.flatten())).toList();
+        return batch.columns().stream()
+                .map(column -> measure(withFewerRepeats(column), countNulls(column)))
+                .toList();
     }
 
-    private static ColumnStatistics measure(FlatVector values) {
-        byte[] ranks = new byte[ColumnStatistics.REGISTERS];
+    private static long countNulls(Vector column) {
         long nulls = 0;
+        if (!(column instanceof FlatVector flat && flat.nulls() == null)) {
+            for (int row = 0; row < column.size(); row++) {
+                nulls += Nulls.bit(column.isNull(row));
+            }
+        }
+        return nulls;
+    }
+
+    /// The same set of values. A repeat changes nothing, and where there are many, it costs less to tick each value
+    /// off than to hash it.
+    private static FlatVector withFewerRepeats(Vector column) {
+        if (column instanceof DictionaryVector(int[] codes, FlatVector entries)
+                && entries.size() < codes.length
+                && !Nulls.hasNullRow(codes, codes.length)) {
+            boolean[] seen = new boolean[entries.size()];
+            for (int code : codes) {
+                seen[code] = true;
+            }
+            int[] used = Rows.where(seen, true);
+            return entries.select(used, used.length);
+        }
+        if (column instanceof LongVector(long[] values, boolean[] nulls) && nulls == null && values.length > 0) {
+            Bounds bounds = Bounds.of(values, null);
+            if (bounds.hasAtMost(values.length / 2)) {
+                boolean[] seen = new boolean[(int) (bounds.max() - bounds.min()) + 1];
+                for (long value : values) {
+                    seen[(int) (value - bounds.min())] = true;
+                }
+                return new LongVector(
+                        Arrays.stream(Rows.where(seen, true))
+                                .mapToLong(offset -> bounds.min() + offset)
+                                .toArray(),
+                        null);
+            }
+        }
+        return column.flatten();
+    }
+
+    private static ColumnStatistics measure(FlatVector values, long nulls) {
+        byte[] ranks = new byte[ColumnStatistics.REGISTERS];
         boolean[] isNull = values.nulls();
         long[] hashes =
                 values instanceof LongVector ? null : KeyHash.of(new Batch(List.of(values), values.size()), SEED);
@@ -42,9 +88,7 @@ public final class StatisticsGatherer {
             long hash = hashes != null ? words[row] : KeyHash.of(words[row], SEED);
             int register = (int) (hash >>> (Long.SIZE - REGISTER_BITS));
             int rank = Long.numberOfLeadingZeros(hash << REGISTER_BITS) + 1;
-            if (isNull != null && isNull[row]) {
-                nulls++;
-            } else if (rank > ranks[register]) {
+            if (rank > ranks[register] && (isNull == null || !isNull[row])) {
                 ranks[register] = (byte) rank;
             }
         }

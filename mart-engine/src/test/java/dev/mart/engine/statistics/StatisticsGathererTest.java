@@ -7,11 +7,15 @@ import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.type.Layout;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.Batch;
+import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Repeats;
+import dev.mart.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,6 +40,25 @@ class StatisticsGathererTest {
         assertThat(merged.nulls()).isEqualTo(2);
         assertThat(merged.min()).isEqualTo(2.5);
         assertThat(merged.max()).isEqualTo(4.0);
+    }
+
+    @Test
+    void repeatsChangeNothingButTheCountOfNulls() {
+        List<Batch> batches = Stream.of(50, 5000)
+                .map(rows -> new Batch(
+                        List.of(
+                                column(Layout.LONG, 0, rows, n -> Value.of(n % 50 * 2L - 7)),
+                                Repeats.fold(column(Layout.TEXT, 0, rows, n -> Value.of("x".repeat(n % 50))))),
+                        rows))
+                .toList();
+        assertThat(batches.getLast().column(1)).isInstanceOf(DictionaryVector.class);
+        assertThat(StatisticsGatherer.gather(batches.getLast()))
+                .isEqualTo(StatisticsGatherer.gather(batches.getFirst()));
+        Vector halfNull = Repeats.fold(column(Layout.TEXT, 0, 5000, n -> n % 2 == 0 ? Value.NULL : Value.of("")));
+        assertThat(StatisticsGatherer.gather(new Batch(List.of(halfNull), 5000))
+                        .getFirst()
+                        .nulls())
+                .isEqualTo(2500);
     }
 
     @Test

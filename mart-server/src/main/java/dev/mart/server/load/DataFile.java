@@ -158,6 +158,9 @@ public final class DataFile {
             return about(error);
         }
         Throwable cause = Throwables.getRootCause(failure);
+        if (cause instanceof OutOfMemoryError error) {
+            throw error;
+        }
         String place = lastGoodLine == 0 ? "" : " after line " + lastGoodLine;
         if (cause instanceof CharacterCodingException) {
             return SqlError.of(

@@ -56,6 +56,10 @@ final class Digits {
         infinite |= other.infinite;
     }
 
+    boolean hasInfinity() {
+        return infinite;
+    }
+
     /// Whether they could be a spreadsheet's numbers for the days of our time.
     boolean mayBeDayNumbers() {
         return whole == "45296".length() && !negative;

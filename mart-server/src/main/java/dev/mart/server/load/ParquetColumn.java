@@ -4,8 +4,6 @@ import com.google.common.primitives.UnsignedLong;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
-import dev.hardwood.reader.ColumnReader;
-import dev.hardwood.reader.Validity;
 import dev.hardwood.schema.SchemaNode;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.type.Layout;
@@ -15,12 +13,10 @@ import dev.mart.engine.value.DateTimes;
 import dev.mart.engine.value.Decimals;
 import dev.mart.engine.vector.DecimalBuilder;
 import dev.mart.engine.vector.DecimalVector;
-import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalBuilder;
 import dev.mart.engine.vector.LongBuilder;
 import dev.mart.engine.vector.LongVector;
-import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.VectorBuilder;
@@ -28,15 +24,13 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /// The SQL type of a Parquet column, and how a batch of it becomes a vector of that type.
-record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
+record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
     private static final long UNIX_EPOCH_MICROS = DateTimes.UNIX_EPOCH_DATE * DateTimes.MICROS_PER_DAY;
     private static final int THOUSAND = 1000;
 
@@ -50,8 +44,7 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
             case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
                 physical(PhysicalType.BYTE_ARRAY);
             case LogicalType.NullType _ ->
-                new ParquetColumn(
-                        SqlType.TEXT, batch -> FlatVector.repeat(Layout.TEXT, Value.NULL, batch.getRecordCount()));
+                new ParquetColumn(SqlType.TEXT, batch -> FlatVector.repeat(Layout.TEXT, Value.NULL, batch.size()));
             case LogicalType.IntType(int bits, boolean signed)
             when signed || bits < Integer.SIZE -> physical(column.type());
             case LogicalType.IntType(int bits, boolean _)
@@ -78,17 +71,13 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
 
     private static ParquetColumn physical(PhysicalType type) {
         return switch (type) {
-            case BOOLEAN -> new ParquetColumn(SqlType.BOOLEAN, ParquetColumn::booleans);
-            case INT32 -> new ParquetColumn(SqlType.INTEGER, ParquetColumn::integers);
-            case INT64 -> new ParquetColumn(SqlType.BIGINT, ParquetColumn::integers);
-            case FLOAT -> new ParquetColumn(SqlType.REAL, ParquetColumn::floats);
-            case DOUBLE ->
-                new ParquetColumn(
-                        SqlType.DOUBLE,
-                        batch -> new DoubleVector(
-                                Arrays.copyOf(batch.getDoubles(), batch.getRecordCount()), nulls(batch)));
+            case BOOLEAN -> new ParquetColumn(SqlType.BOOLEAN, ParquetBatch::booleans);
+            case INT32 -> new ParquetColumn(SqlType.INTEGER, ParquetBatch::integers);
+            case INT64 -> new ParquetColumn(SqlType.BIGINT, ParquetBatch::integers);
+            case FLOAT -> new ParquetColumn(SqlType.REAL, ParquetBatch::floats);
+            case DOUBLE -> new ParquetColumn(SqlType.DOUBLE, ParquetBatch::doubles);
             case INT96 -> binary(SqlType.TIMESTAMPTZ, ParquetColumn::julianTimestamp);
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new ParquetColumn(SqlType.TEXT, ParquetColumn::texts);
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new ParquetColumn(SqlType.TEXT, ParquetBatch::texts);
         };
     }
 
@@ -96,7 +85,7 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
         SqlType type = precision <= SqlType.MAX_DECIMAL_PRECISION ? SqlType.decimal(precision, scale) : SqlType.NUMERIC;
         return stored == PhysicalType.INT32 || stored == PhysicalType.INT64
                 ? new ParquetColumn(
-                        type, batch -> new DecimalVector(integers(batch).values(), scale, nulls(batch)))
+                        type, batch -> new DecimalVector(batch.integers().values(), scale, batch.nulls()))
                 : binary(type, (bytes, into) -> {
                     byte[] digits = new byte[bytes.remaining()];
                     bytes.get(digits);
@@ -107,7 +96,7 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
     /// For a type that is stored as integers.
     private static ParquetColumn mapped(SqlType type, LongUnaryOperator conversion) {
         return new ParquetColumn(type, batch -> {
-            LongVector integers = integers(batch);
+            LongVector integers = batch.integers();
             long[] values = integers.values();
             for (int row = 0; row < values.length; row++) {
                 values[row] = integers.isNull(row) ? 0 : conversion.applyAsLong(values[row]);
@@ -119,7 +108,7 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
     /// For a type that is stored as bytes.
     private static ParquetColumn binary(SqlType type, BiConsumer<ByteBuffer, VectorBuilder> reader) {
         return new ParquetColumn(type, batch -> {
-            TextVector stored = texts(batch);
+            TextVector stored = batch.texts();
             ByteBuffer bytes = ByteBuffer.wrap(stored.bytes());
             VectorBuilder values = VectorBuilder.of(type.layout(), stored.size());
             for (int row = 0; row < stored.size(); row++) {
@@ -133,21 +122,9 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
         });
     }
 
-    private static LongVector integers(ColumnReader batch) {
-        if (batch.getColumnSchema().type() == PhysicalType.INT64) {
-            return new LongVector(Arrays.copyOf(batch.getLongs(), batch.getRecordCount()), nulls(batch));
-        }
-        int[] stored = batch.getInts();
-        long[] values = new long[batch.getRecordCount()];
-        for (int row = 0; row < values.length; row++) {
-            values[row] = stored[row];
-        }
-        return new LongVector(values, nulls(batch));
-    }
-
-    private static FlatVector unsignedLongs(ColumnReader batch) {
-        DecimalBuilder values = new DecimalBuilder(batch.getRecordCount());
-        LongVector stored = integers(batch);
+    private static FlatVector unsignedLongs(ParquetBatch batch) {
+        DecimalBuilder values = new DecimalBuilder(batch.size());
+        LongVector stored = batch.integers();
         for (int row = 0; row < stored.size(); row++) {
             if (stored.isNull(row)) {
                 values.appendNull();
@@ -157,43 +134,6 @@ record ParquetColumn(SqlType type, Function<ColumnReader, FlatVector> decoder) {
             }
         }
         return values.build();
-    }
-
-    private static LongVector booleans(ColumnReader batch) {
-        boolean[] stored = batch.getBooleans();
-        long[] values = new long[batch.getRecordCount()];
-        Arrays.setAll(values, row -> Nulls.bit(stored[row]));
-        return new LongVector(values, nulls(batch));
-    }
-
-    private static DoubleVector floats(ColumnReader batch) {
-        float[] stored = batch.getFloats();
-        double[] values = new double[batch.getRecordCount()];
-        Arrays.setAll(values, row -> stored[row]);
-        return new DoubleVector(values, nulls(batch));
-    }
-
-    /// The bytes are not yet known to be UTF-8.
-    private static TextVector texts(ColumnReader batch) {
-        int rows = batch.getRecordCount();
-        int[] offsets = batch.getBinaryOffsets();
-        return new TextVector(
-                Arrays.copyOf(batch.getBinaryValues(), offsets[rows]),
-                Arrays.copyOf(offsets, rows),
-                Arrays.copyOfRange(offsets, 1, rows + 1),
-                nulls(batch));
-    }
-
-    private static boolean @Nullable [] nulls(ColumnReader batch) {
-        Validity validity = batch.getLeafValidity();
-        if (!validity.hasNulls()) {
-            return null;
-        }
-        boolean[] nulls = new boolean[batch.getRecordCount()];
-        for (int row = 0; row < nulls.length; row++) {
-            nulls[row] = validity.isNull(row);
-        }
-        return nulls;
     }
 
     /// DuckDB writes the infinities as the greatest number and its negative, here as for timestamps.

@@ -44,6 +44,7 @@ final class ParquetReader implements RowReader {
     /// Opened for the first batch, as they start to decode ahead.
     private @Nullable ColumnReaders readers;
 
+    private final List<ParquetBatch> stored = new ArrayList<>();
     private Batch batch = new Batch(List.of(), 0);
     private long rowsBeforeBatch;
     private int nextRow;
@@ -65,13 +66,17 @@ final class ParquetReader implements RowReader {
         }
     }
 
-    /// The next rows, with a column of its declared type for each field; null after the last.
+    /// The next rows, with a column of its declared type for each field; null after the last. They are good until
+    /// the next call.
     @Nullable
     Batch nextBatch() {
         if (readers == null) {
             readers = file.buildColumnReaders(ColumnProjection.all())
                     .batchSize(batchRows())
                     .build();
+            for (int i = 0; i < columns.size(); i++) {
+                stored.add(new ParquetBatch(readers.getColumnReader(i)));
+            }
         }
         rowsBeforeBatch += batch.size();
         nextRow = 0;
@@ -84,7 +89,7 @@ final class ParquetReader implements RowReader {
         }
         List<Vector> vectors = new ArrayList<>();
         for (ParquetColumn column : columns) {
-            vectors.add(column.decoder().apply(readers.getColumnReader(vectors.size())));
+            vectors.add(column.decoder().apply(stored.get(vectors.size())));
         }
         batch = new Batch(vectors, readers.getRecordCount());
         return batch;

@@ -92,6 +92,9 @@ final class TypeInference {
             listener.notice("column " + name
                     + " holds numbers; if they are a spreadsheet's dates, format its cells as dates and load it again");
         }
+        if (digits.hasInfinity()) {
+            listener.notice("column " + name + " is not exact, because it has an infinite value");
+        }
         boolean doubtful = sources.stream()
                 .anyMatch(source -> columnOf(source).doubtfulNumber().isPresent());
         return doubtful && !digits.areAmounts() ? textBecause(ColumnSurvey::doubtfulNumber) : digits.type();

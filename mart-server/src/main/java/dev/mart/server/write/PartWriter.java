@@ -2,6 +2,7 @@ package dev.mart.server.write;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
 import dev.mart.common.catalog.Placement;
@@ -19,6 +20,7 @@ import dev.mart.engine.statistics.StatisticsGatherer;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BatchBuilder;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Repeats;
 import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.Vector;
 import dev.mart.server.leader.Term;
@@ -161,9 +163,9 @@ final class PartWriter implements AutoCloseable {
         return rotation.next();
     }
 
-    /// Fills the places of dropped columns.
+    /// Fills the places of dropped columns, and folds repeated texts for both the encoder and the statistics.
     private Batch asBlocks(Batch rows) {
-        List<Vector> blocks = new ArrayList<>(rows.columns());
+        List<Vector> blocks = new ArrayList<>(Lists.transform(rows.columns(), Repeats::fold));
         table.storage()
                 .dropped()
                 .forEach(block -> blocks.add(block, FlatVector.repeat(Layout.LONG, Value.NULL, rows.size())));

@@ -41,12 +41,19 @@ final class Replication {
     /// A dimension part up to this size goes straight to every worker. A larger one spreads from worker to worker.
     private static final long DIRECT_PUSH_BYTES = 1 << 20;
 
+    /// The fragments of a load fill their segments at about the same time. Such a burst is stored while the next rows
+    /// are read.
+    private static final int MAX_ROUNDS_IN_FLIGHT = 4;
+
+    /// The messages that one [#send] made, and the size of their segments.
+    private record Round(Map<Peer, CompletableFuture<?>> calls, long bytes) {}
+
     private final Term term;
     private final boolean dimension;
     /// For each fragment with segments, the nodes that have been sent all of them and have failed none.
     private final Map<Integer, Set<Peer>> holders = new HashMap<>();
     private final Map<Peer, SqlError> failures = new LinkedHashMap<>();
-    private final Map<Peer, CompletableFuture<?>> inFlight = new HashMap<>();
+    private final Queue<Round> inFlight = new ArrayDeque<>();
     private final List<SegmentData> unsent = new ArrayList<>();
     private long unsentBytes;
     private final AtomicLong heldBytes = new AtomicLong();
@@ -56,7 +63,7 @@ final class Replication {
         this.dimension = dimension;
     }
 
-    /// Waits only if a message is full while the one before is still being stored, which bounds the memory.
+    /// Waits only if a message is full while too many before it are still being stored, which bounds the memory.
     void add(SegmentData segment) {
         if (unsentBytes + segment.bytes() > SegmentData.MESSAGE_BYTES) {
             send(false);
@@ -69,8 +76,7 @@ final class Replication {
     /// Returns once every segment is on the disk of some node. With `last`, no more will follow.
     void flush(boolean last) {
         send(last);
-        awaitSynced();
-        heldBytes.set(0);
+        awaitSynced(0);
     }
 
     /// The size of the segments that are waiting or on their way. This alone may be called by any thread.
@@ -79,7 +85,7 @@ final class Replication {
     }
 
     private void send(boolean last) {
-        awaitSynced();
+        awaitSynced(MAX_ROUNDS_IN_FLIGHT - 1);
         boolean small = last && unsentBytes <= DIRECT_PUSH_BYTES;
         List<Peer> live = usableWorkers();
         ListMultimap<Peer, SegmentData> byNode = ArrayListMultimap.create();
@@ -88,17 +94,23 @@ final class Replication {
                     .forEach(node -> byNode.put(node, segment));
         }
         Leadership leader = term.leadership();
+        Map<Peer, CompletableFuture<?>> calls = new HashMap<>();
         Multimaps.asMap(byNode)
-                .forEach(
-                        (node, share) -> inFlight.put(node, term.call(node, new Request.StoreSegments(leader, share))));
+                .forEach((node, share) -> calls.put(node, term.call(node, new Request.StoreSegments(leader, share))));
+        inFlight.add(new Round(calls, unsentBytes));
         unsent.clear();
-        heldBytes.set(unsentBytes);
         unsentBytes = 0;
     }
 
-    private void awaitSynced() {
-        inFlight.forEach((node, call) -> attempt(node, () -> Calls.await(call)));
-        inFlight.clear();
+    /// Waits until at most `rounds` are in flight, and takes note of all that have ended.
+    private void awaitSynced(int rounds) {
+        while (inFlight.size() > rounds
+                || (!inFlight.isEmpty()
+                        && inFlight.element().calls().values().stream().allMatch(CompletableFuture::isDone))) {
+            Round round = inFlight.remove();
+            round.calls().forEach((node, call) -> attempt(node, () -> Calls.await(call)));
+            heldBytes.addAndGet(-round.bytes());
+        }
         if (holders.values().stream().anyMatch(Set::isEmpty)) {
             throw tooFewWorkers();
         }
