@@ -32,9 +32,7 @@ public final class StatisticsGatherer {
 
     /// The statistics of each column. Combine those of several batches with [ColumnStatistics#merge].
     public static List<ColumnStatistics> gather(Batch batch) {
-        return batch.columns().stream()
-                .map(column -> measure(withFewerRepeats(column), countNulls(column)))
-                .toList();
+        return batch.columns().stream().map(StatisticsGatherer::measure).toList();
     }
 
     private static long countNulls(Vector column) {
@@ -77,7 +75,10 @@ public final class StatisticsGatherer {
         return column.flatten();
     }
 
-    private static ColumnStatistics measure(FlatVector values, long nulls) {
+    private static ColumnStatistics measure(Vector column) {
+        long nulls = countNulls(column);
+        long bytes = bytes(column, nulls > 0);
+        FlatVector values = withFewerRepeats(column);
         byte[] ranks = new byte[ColumnStatistics.REGISTERS];
         boolean[] isNull = values.nulls();
         long[] hashes =
@@ -95,18 +96,19 @@ public final class StatisticsGatherer {
         DoubleSummaryStatistics range =
                 extremes(values).filter(Double::isFinite).summaryStatistics();
         return range.getCount() > 0
-                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks, bytes(values))
-                : ColumnStatistics.of(nulls, 0, 0, ranks, bytes(values));
+                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks, bytes)
+                : ColumnStatistics.of(nulls, 0, 0, ranks, bytes);
     }
 
     /// Rows of text may share their bytes here, but will not once they are decoded.
-    private static long bytes(FlatVector values) {
-        if (!(values instanceof TextVector text)) {
-            return values.retainedBytes();
+    private static long bytes(Vector column, boolean hasNulls) {
+        int[] codes = column instanceof DictionaryVector coded ? coded.codes() : null;
+        if (!((column instanceof DictionaryVector coded ? coded.dictionary() : column) instanceof TextVector text)) {
+            return column.flatten().retainedBytes();
         }
-        long bytes = text.retainedBytes() - text.bytes().length;
-        for (int row = 0; row < text.size(); row++) {
-            bytes += text.isNull(row) ? 0 : text.byteLength(row);
+        long bytes = (2L * Integer.BYTES + Nulls.bit(hasNulls)) * column.size();
+        for (int row = 0; row < column.size(); row++) {
+            bytes += hasNulls && column.isNull(row) ? 0 : text.byteLength(codes == null ? row : codes[row]);
         }
         return bytes;
     }

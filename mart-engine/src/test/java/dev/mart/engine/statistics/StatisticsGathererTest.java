@@ -12,6 +12,7 @@ import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Repeats;
 import dev.mart.engine.vector.Vector;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ class StatisticsGathererTest {
     }
 
     @Test
-    void repeatsChangeNothingButTheCountOfNulls() {
+    void repeatedValuesAreMeasuredAsIfOneByOne() {
         List<Batch> batches = Stream.of(50, 5000)
                 .map(rows -> new Batch(
                         List.of(
@@ -52,8 +53,11 @@ class StatisticsGathererTest {
                         rows))
                 .toList();
         assertThat(batches.getLast().column(1)).isInstanceOf(DictionaryVector.class);
+        List<ColumnStatistics> once = StatisticsGatherer.gather(batches.getFirst());
         assertThat(StatisticsGatherer.gather(batches.getLast()))
-                .isEqualTo(StatisticsGatherer.gather(batches.getFirst()));
+                .isEqualTo(Collections.nCopies(100, once).stream()
+                        .reduce(ColumnStatistics::merge)
+                        .orElseThrow());
         Vector halfNull = Repeats.fold(column(Layout.TEXT, 0, 5000, n -> n % 2 == 0 ? Value.NULL : Value.of("")));
         assertThat(StatisticsGatherer.gather(new Batch(List.of(halfNull), 5000))
                         .getFirst()
