@@ -6,7 +6,6 @@ import dev.mart.common.plan.Sort;
 import dev.mart.common.type.SqlType;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Workspace;
-import dev.mart.engine.sort.RowRange;
 import dev.mart.engine.sort.Sorter;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.LongVector;
@@ -45,7 +44,7 @@ final class OrderedAggregate implements Accumulator {
         call.order()
                 .forEach(key ->
                         keys.add(new Sort.Key(columns.indexOf(key.column()), key.descending(), key.nullsFirst())));
-        sorter = new Sorter(types, keys, RowRange.ALL, workspace);
+        sorter = new Sorter(types, keys, workspace);
         sink = sorter.newSink();
     }
 

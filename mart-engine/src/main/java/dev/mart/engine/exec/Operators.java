@@ -21,6 +21,7 @@ import dev.mart.common.plan.Union;
 import dev.mart.common.plan.Values;
 import dev.mart.common.plan.Window;
 import dev.mart.common.type.Column;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
@@ -35,7 +36,9 @@ import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Sources;
 import dev.mart.engine.flow.Workspace;
 import dev.mart.engine.join.PushedFilter;
+import dev.mart.engine.scan.KeyFilter;
 import dev.mart.engine.segment.Blocks;
+import dev.mart.engine.sort.Cutoff;
 import dev.mart.engine.sort.RowRange;
 import dev.mart.engine.sort.SortSource;
 import dev.mart.engine.value.TimeZones;
@@ -48,6 +51,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -131,7 +135,16 @@ final class Operators {
     }
 
     private Source sort(Sort sort, RowRange rowsWanted) {
-        return new SortSource(of(sort.input(), List.of()), sort.types(), sort.keys(), rowsWanted, workspaceOf(sort));
+        Cutoff cutoff = new Cutoff(sort.keys());
+        List<PushedFilter> pushed = sort.keys().stream()
+                .limit(rowsWanted.equals(RowRange.ALL) ? 0 : 1)
+                .filter(key -> Set.of(Layout.LONG, Layout.DECIMAL)
+                        .contains(sort.types().get(key.column()).layout()))
+                .map(key ->
+                        new PushedFilter(key.column(), KeyFilter.narrowing(cutoff::firstKeyRange, key.nullsFirst())))
+                .toList();
+        return new SortSource(
+                of(sort.input(), pushed), sort.types(), sort.keys(), rowsWanted, cutoff, workspaceOf(sort));
     }
 
     private Source series(Series series) {

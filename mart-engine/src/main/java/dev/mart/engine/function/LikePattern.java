@@ -123,7 +123,7 @@ final class LikePattern {
     /// Where the leftmost match of the run ends, or -1.
     private int find(Run run, byte[] text, int from, int to) {
         if (run.plain()) {
-            int start = Utf8.indexOf(text, from, to, run.bytes());
+            int start = TextSearch.indexOf(text, from, to, run.bytes());
             return start < 0 ? start : start + run.bytes().length;
         }
         int end = matchAt(run, text, from, to);

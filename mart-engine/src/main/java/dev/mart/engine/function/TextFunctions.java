@@ -33,7 +33,7 @@ final class TextFunctions {
         registry.define("octet_length", TEXT).with(SAFE).longs(INTEGER, row -> row.end(0) - row.start(0));
         registry.define("bit_length", TEXT).longs(INTEGER, row -> (long) Byte.SIZE * (row.end(0) - row.start(0)));
         registry.define("position strpos", TEXT, TEXT).with(SAFE).longs(INTEGER, row -> {
-            int found = Utf8.indexOf(row.bytes(0), row.start(0), row.end(0), utf8(row, 1));
+            int found = TextSearch.indexOf(row.bytes(0), row.start(0), row.end(0), utf8(row, 1));
             return found < 0 ? 0 : Utf8.length(row.bytes(0), row.start(0), found) + 1;
         });
         registry.define("^@ starts_with", TEXT, TEXT)
@@ -180,7 +180,7 @@ final class TextFunctions {
     }
 
     private static int fieldEnd(Row row, int start, byte[] delimiter) {
-        int found = delimiter.length == 0 ? -1 : Utf8.indexOf(row.bytes(0), start, row.end(0), delimiter);
+        int found = delimiter.length == 0 ? -1 : TextSearch.indexOf(row.bytes(0), start, row.end(0), delimiter);
         return found < 0 ? row.end(0) : found;
     }
 

@@ -3,6 +3,7 @@ package dev.mart.engine.key;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.DecimalVector;
+import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
@@ -32,7 +33,10 @@ public final class KeyHash {
         long[] hashes = new long[keys.size()];
         Arrays.fill(hashes, seed);
         for (Vector column : keys.columns()) {
-            FlatVector values = column.flatten();
+            FlatVector values =
+                    column instanceof DictionaryVector(int[] codes, TextVector entries) && entries.size() < codes.length
+                            ? new LongVector(words(entries, seed), entries.nulls()).select(codes, codes.length)
+                            : column.flatten();
             long[] words = words(values, seed);
             boolean[] nulls = values.nulls();
             if (nulls == null) {

@@ -70,13 +70,13 @@ final class RangeFilter implements RowFilter {
     private Bounds unscaled(int scale) {
         Unscaled known = last;
         if (known == null || known.scale() != scale) {
-            known = new Unscaled(scale, atScale(scale));
+            known = new Unscaled(scale, atScale(range, scale));
             last = known;
         }
         return known.bounds();
     }
 
-    private Bounds atScale(int scale) {
+    static Bounds atScale(Range<BigDecimal> range, int scale) {
         BigDecimal low = LONGS.lowerEndpoint();
         BigDecimal high = LONGS.upperEndpoint();
         if (range.hasLowerBound()) {

@@ -42,13 +42,20 @@ public final class RowFilters {
             bounding(condition)
                     .ifPresentOrElse(
                             bounding -> boundings.merge(bounding.column(), bounding, Bounding::and),
-                            () -> filters.add(PredicateFilter.of(condition)));
+                            () -> filters.add(unbounded(condition)));
         }
         for (Bounding bounding : boundings.values()) {
             filters.addFirst(new RangeFilter(
                     bounding.column(), bounding.range(), PredicateFilter.of(Expressions.allOf(bounding.conditions()))));
         }
         return filters;
+    }
+
+    private static RowFilter unbounded(Expression condition) {
+        PredicateFilter filter = PredicateFilter.of(condition);
+        return condition instanceof Expression.Not(Expression.IsNull(ColumnRef column))
+                ? new NotNullFilter(column.index(), filter)
+                : filter;
     }
 
     private static Optional<Bounding> bounding(Expression condition) {

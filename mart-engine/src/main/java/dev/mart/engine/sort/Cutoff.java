@@ -1,20 +1,37 @@
 package dev.mart.engine.sort;
 
+import com.google.common.collect.Range;
 import dev.mart.common.plan.Sort;
+import dev.mart.common.type.Value;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Rows;
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The last row that a sort with a limit still wants, shared by its lanes. Nearly all later input fails against it
 /// on the first key alone.
-final class Cutoff {
+public final class Cutoff {
     private final List<Sort.Key> keys;
     private volatile @Nullable SortKeys last;
 
-    Cutoff(List<Sort.Key> keys) {
+    public Cutoff(List<Sort.Key> keys) {
         this.keys = keys;
+    }
+
+    /// The values of the first key that may still be wanted, if they are held as exact numbers, and else all.
+    public Range<BigDecimal> firstKeyRange() {
+        SortKeys bound = last;
+        return switch (bound == null ? Value.NULL : bound.column(0).valueAt(0)) {
+            case Value.Int64(long number) -> upTo(BigDecimal.valueOf(number));
+            case Value.Decimal(BigDecimal number) -> upTo(number);
+            default -> Range.all();
+        };
+    }
+
+    private Range<BigDecimal> upTo(BigDecimal number) {
+        return keys.getFirst().descending() ? Range.atLeast(number) : Range.atMost(number);
     }
 
     /// Notes that enough rows are known that do not sort after the one row of `row`.

@@ -10,15 +10,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
-/// Gives the `wanted` rows of `input` in order, on one lane.
-public record SortSource(Source input, List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Workspace workspace)
+/// Gives the `wanted` rows of `input` in order, on one lane. It lowers `cutoff` as it learns which rows are not wanted.
+public record SortSource(
+        Source input, List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Cutoff cutoff, Workspace workspace)
         implements Source {
     @Override
     public void run(Supplier<Sink> sinks) {
         if (wanted.size() == 0) {
             return;
         }
-        try (Sorter sorter = new Sorter(types, keys, wanted, workspace)) {
+        try (Sorter sorter = new Sorter(types, keys, wanted, cutoff, workspace)) {
             input.run(sorter::newSink);
             Iterator<Batch> sorted = sorter.sorted();
             Sink sink = sinks.get();

@@ -24,14 +24,19 @@ public final class Sorter implements AutoCloseable {
     private final Runs runs;
     private final LongAdder rowsTaken = new LongAdder();
 
-    public Sorter(List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Workspace workspace) {
+    /// For all the rows.
+    public Sorter(List<SqlType> types, List<Sort.Key> keys, Workspace workspace) {
+        this(types, keys, RowRange.ALL, new Cutoff(keys), workspace);
+    }
+
+    Sorter(List<SqlType> types, List<Sort.Key> keys, RowRange wanted, Cutoff cutoff, Workspace workspace) {
         this.types = types;
         this.keys = keys;
         limit = wanted.end();
         chunkRows = limit < (long) MAX_BATCHES_FOR_CUTOFF * workspace.batchRows()
                 ? (int) (2 * limit + workspace.batchRows() / 2)
                 : RangeSort.BATCHES_PER_CHUNK * workspace.batchRows();
-        cutoff = new Cutoff(keys);
+        this.cutoff = cutoff;
         runs = new Runs(types, keys, wanted, workspace);
     }
 

@@ -85,33 +85,6 @@ public final class Utf8 {
         return start;
     }
 
-    /// Where `part` first occurs, or -1.
-    public static int indexOf(byte[] bytes, int from, int to, byte[] part) {
-        if (part.length == 0) {
-            return from;
-        }
-        int last = part.length - 1;
-        long firstBytes = ONES * Byte.toUnsignedLong(part[0]);
-        long lastBytes = ONES * Byte.toUnsignedLong(part[last]);
-        int at = from;
-        // Testing both ends of the part at eight places at once rules out nearly all of them.
-        for (; at < to - last && at + last + Long.BYTES <= bytes.length; at += Long.BYTES) {
-            long differences = (word(bytes, at) ^ firstBytes) | (word(bytes, at + last) ^ lastBytes);
-            for (long zeros = (differences - ONES) & ~differences & (ONES << 7); zeros != 0; zeros &= zeros - 1) {
-                int place = at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
-                if (startsWith(bytes, place, to, part)) {
-                    return place;
-                }
-            }
-        }
-        for (; at < to - last; at++) {
-            if (startsWith(bytes, at, to, part)) {
-                return at;
-            }
-        }
-        return -1;
-    }
-
     public static boolean startsWith(byte[] bytes, int from, int to, byte[] part) {
         return part.length <= to - from && Arrays.equals(bytes, from, from + part.length, part, 0, part.length);
     }

@@ -11,7 +11,6 @@ import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.flow.Sink;
 import dev.mart.engine.flow.Source;
 import dev.mart.engine.flow.Workspace;
-import dev.mart.engine.sort.RowRange;
 import dev.mart.engine.sort.Sorter;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
@@ -34,7 +33,7 @@ public record WindowSource(Source input, Window window, Function<Expression, Val
                 .toList();
         List<Sort.Key> keys =
                 Stream.concat(partition.stream(), window.order().stream()).toList();
-        try (Sorter sorter = new Sorter(types, keys, RowRange.ALL, workspace)) {
+        try (Sorter sorter = new Sorter(types, keys, workspace)) {
             input.run(sorter::newSink);
             boolean needsPeers = window.calls().stream().anyMatch(WindowSource::needsPeers);
             Spans spans = new Spans(sorter.sorted(), partition, needsPeers ? window.order() : List.of(), workspace);

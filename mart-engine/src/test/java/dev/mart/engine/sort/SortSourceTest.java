@@ -48,6 +48,7 @@ class SortSourceTest {
                             types,
                             keys,
                             new RowRange(offset, offset + limit),
+                            new Cutoff(keys),
                             workspace),
                     workspace);
 
@@ -76,8 +77,8 @@ class SortSourceTest {
             Sources.push(batch, workspace, sinks.get());
             throw SqlError.of(SqlState.QUERY_CANCELED, "canceled");
         };
-        Source sort = new SortSource(
-                failing, RandomBatches.TYPES, List.of(new Sort.Key(0, false, false)), RowRange.ALL, workspace);
+        List<Sort.Key> keys = List.of(new Sort.Key(0, false, false));
+        Source sort = new SortSource(failing, RandomBatches.TYPES, keys, RowRange.ALL, new Cutoff(keys), workspace);
 
         assertThatThrownBy(() -> Sources.drain(sort, _ -> true)).hasMessage("canceled");
         assertThat(workspace.spilledBytes().sum()).isPositive();

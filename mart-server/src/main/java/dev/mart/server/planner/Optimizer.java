@@ -13,6 +13,8 @@ import dev.mart.server.planner.distribute.JoinCosts;
 import dev.mart.server.planner.estimate.Estimator;
 import dev.mart.server.planner.order.JoinOrderer;
 import dev.mart.server.planner.rewrite.ColumnPruner;
+import dev.mart.server.planner.rewrite.DependentKeys;
+import dev.mart.server.planner.rewrite.EarlyGrouping;
 import dev.mart.server.planner.rewrite.ExistenceTests;
 import dev.mart.server.planner.rewrite.GroupingSets;
 import dev.mart.server.planner.rewrite.KeyRestrictions;
@@ -55,6 +57,8 @@ final class Optimizer {
     private PlanNode rewrite(PlanNode logical) {
         PlanNode plan = CalciteOptimizer.optimize(NeedlessSorts.drop(logical));
         plan = pruner.prune(plan);
+        plan = pruner.prune(DependentKeys.lookUpLate(plan, guarantees));
+        plan = new EarlyGrouping(guarantees, estimator).groupFirst(plan);
         plan = new ExistenceTests(estimator).shrink(plan);
         plan = GroupingSets.groupOnce(plan);
         plan = KeyRestrictions.copyTests(plan);

@@ -40,6 +40,30 @@ class RewriteTest {
     }
 
     @Test
+    void keysThatOthersDetermineAreLookedUpAfterGrouping() {
+        assertThat(warehouse.shape("""
+            SELECT s_id, s_kind, r_name, sum(amount) FROM sale, shop, region
+            WHERE s_id = shop AND r_id = s_region GROUP BY r_name, s_id, s_kind\
+            """))
+                .contains("Aggregate by shop.s_id: sum(amount)", "Scan dimension region as region_1");
+    }
+
+    @Test
+    void theRightSideOfALeftJoinIsGroupedFirstIfEachLeftRowIsAGroup() {
+        String query = "SELECT count(amount) FROM item LEFT JOIN sale ON item = i_id GROUP BY ";
+        assertThat(warehouse.shape(query + "i_id"))
+                .containsPattern("Aggregate by item: count\\(amount\\)\n +Scan sale");
+        assertThat(warehouse.shape(query + "i_brand")).doesNotContain("Aggregate by item");
+    }
+
+    @Test
+    void workersDoNotSortForALimitThatKeepsMostRows() {
+        String query = "SELECT amount FROM sale ORDER BY amount LIMIT 10 OFFSET ";
+        assertThat(warehouse.shape(query + 1000)).contains("Limit on each worker");
+        assertThat(warehouse.shape(query + 9_000_000)).doesNotContain("Limit on each worker");
+    }
+
+    @Test
     void aVolatileFilterStaysAboveTheJoin() {
         assertThat(warehouse.shape(
                         "SELECT amount FROM sale JOIN shop ON s_id = shop WHERE s_kind > random() AND s_region = 1"))

@@ -52,6 +52,12 @@ public final class Conditions {
         return new Not(new IsNull(operand));
     }
 
+    /// Whether equality between the types is the same as within each, so that it is transitive.
+    public static boolean compareAlike(SqlType left, SqlType right) {
+        return left.kind() == right.kind()
+                || (left.kind().isInteger() && right.kind().isInteger());
+    }
+
     public static Expression orElse(Expression value, Expression ifNull) {
         return new Coalesce(List.of(value, ifNull), value.type());
     }

@@ -15,6 +15,8 @@ final class AggregatePlacer {
     /// More groups than this are finished on the workers rather than on the naming node.
     private static final double MANY_GROUPS = 100_000;
 
+    private static final double ENOUGH_GROUPS_TO_SHARE = 1000;
+
     private final Estimator estimator;
 
     AggregatePlacer(Estimator estimator) {
@@ -51,9 +53,8 @@ final class AggregatePlacer {
         List<Integer> finalKeys = keys.stream().map(partialKeys::indexOf).toList();
         Placed result;
         if (countsOneThing(calls)) {
-            // The duplicates go in a grouping of their own, which all workers share even if there is one final group.
             result = place(
-                    place(input, partialKeys, partials),
+                    withoutDuplicates(input, keys, partialKeys, partials),
                     finalKeys,
                     finals.stream().map(AggregatePlacer::withoutDistinct).toList());
         } else {
@@ -65,6 +66,17 @@ final class AggregatePlacer {
         return keys.isEmpty() && !partialKeys.isEmpty()
                 ? result.then(node -> Nodes.project(node, Calls.zeroIfNoRows(calls, Nodes.columnsOf(node))))
                 : result;
+    }
+
+    /// Groups by the `keys` and the distinct column. All workers share that even if there is one final group. If
+    /// there are many, and few duplicates, each worker is sent whole groups instead, which it can then finish.
+    private Placed withoutDuplicates(
+            Placed input, List<Integer> keys, List<Integer> partialKeys, List<AggregateCall> partials) {
+        Estimate estimate = estimator.of(input.node());
+        boolean sendsGroups = !input.spread().keepsTogether(partialKeys)
+                && estimate.groups(keys) > ENOUGH_GROUPS_TO_SHARE
+                && estimate.groups(partialKeys) > estimate.rows() / 2;
+        return place(sendsGroups ? input.groupedBy(keys) : input, partialKeys, partials);
     }
 
     private static Placed complete(Placed input, List<Integer> keys, List<AggregateCall> calls) {
