@@ -54,9 +54,7 @@ class SharingTest {
             await().until(() -> sessions().activity().runningCount() == started);
         }
         await().until(() -> sessions().waitingQueries() == 1);
-        CLUSTER.execute("SET statement_timeout = '50ms'");
-        CLUSTER.assertFails("57014", QUICK);
-        CLUSTER.execute("RESET statement_timeout");
+        CLUSTER.assertFails("57014", "SET LOCAL statement_timeout = '50ms'; " + QUICK);
 
         Future<List<String>> anns = start(CLUSTER.endpoint().as("ann", "hers"), QUICK);
         await().until(() -> sessions().waitingQueries() == 2);
