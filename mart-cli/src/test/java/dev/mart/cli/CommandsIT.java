@@ -67,7 +67,8 @@ class CommandsIT {
     void demoShowsAnswersAndAPlanToAUserWhoIsNotRoot() throws IOException {
         Path launcher = Packaged.launcher();
         List<String> command = new ArrayList<>();
-        if (System.getProperty("user.name").equals("root")) {
+        // A checkout's launcher needs the libraries in the home folder of whoever built it.
+        if (System.getProperty("user.name").equals("root") && launcher.endsWith("bin/mart")) {
             command.addAll(List.of(
                     Requirements.program("setpriv").toString(), "--reuid=65534", "--regid=65534", "--clear-groups"));
         }

@@ -14,7 +14,7 @@ new MutationObserver(() => changed.dispatchEvent(new Event('change'))).observe(d
 const appearance = (selectors) =>
   new Promise((done, fail) => {
     const look = () => {
-      const problem = document.querySelector('.problem');
+      const problem = document.querySelector(':not(.stale) > .problem');
       if (problem) fail(new Error(problem.innerText));
       else if (selectors.every((selector) => document.querySelector(selector))) done(painted());
       else changed.addEventListener('change', look, { once: true });

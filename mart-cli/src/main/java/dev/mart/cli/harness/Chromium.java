@@ -25,6 +25,7 @@ public class Chromium implements AutoCloseable {
     protected static final int DESKTOP_PIXELS = 1440;
     private static final int HEIGHT_PIXELS = 860;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_SCRIPT = Duration.ofMinutes(5);
     private static final Duration PAUSE = Duration.ofMillis(25);
 
     /// Finds a button, link or input by its text, its label or its title. The last match is the newest on the page.
@@ -72,6 +73,7 @@ public class Chromium implements AutoCloseable {
                         .usingDriverExecutable(chromedriver.toFile())
                         .build(),
                 options);
+        driver.manage().timeouts().scriptTimeout(LONGEST_SCRIPT);
         resize(DESKTOP_PIXELS);
     }
 

@@ -133,6 +133,9 @@ class ConsoleTest {
         browser.click("full");
         browser.awaitText("aside", "reduce-side", "basket FRAGMENT BY (bought)", "3 rows of basket share one key");
         browser.photograph("advice");
+        browser.click("Plan");
+        browser.awaitText(".plan-step", "Scan visit", "Repartition by bought");
+        browser.photograph("join-plan");
         browser.reload();
         browser.awaitText(".status", "4 rows");
     }
