@@ -15,13 +15,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.TimeoutException;
 import org.apache.zookeeper.server.NettyServerCnxnFactory;
 import org.apache.zookeeper.server.embedded.ExitHandler;
 import org.apache.zookeeper.server.embedded.ZooKeeperServerEmbedded;
 
 /// Apache ZooKeeper's own server, in this process.
 public final class EmbeddedZooKeeper implements AutoCloseable {
-    private static final Duration START_TIMEOUT = Duration.ofMinutes(1);
+    /// Generous, since on a host that is merely busy, giving up and being restarted only adds to the work.
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
 
     private final FolderLock lock;
     private final ZooKeeperServerEmbedded server;
@@ -70,7 +72,9 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
                             "could not start ZooKeeper on %s:%d: %s",
                             options.listen().getHostString(),
                             options.listen().getPort(),
-                            Throwables.getRootCause(e).getMessage())
+                            e instanceof TimeoutException
+                                    ? "it was not ready after " + START_TIMEOUT.toMinutes() + " minutes"
+                                    : Throwables.getRootCause(e).getMessage())
                     .causedBy(e);
         }
     }
