@@ -18,10 +18,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/// `-Ddifferential.queries` says how many queries to compare, `-Ddifferential.seed` which is the first round, and
-/// `-Ddifferential.turns` in how many of the three placements each query runs.
+/// `-Ddifferential.queries` says how many queries to compare on small tables and `-Ddifferential.stars` on large ones,
+/// `-Ddifferential.seed` which is the first round, and `-Ddifferential.turns` in how many of the three placements
+/// each query on small tables runs.
 class DifferentialTest {
     private static final int QUERIES = Integer.getInteger("differential.queries", 250);
+    private static final int STAR_QUERIES = Integer.getInteger("differential.stars", 20);
     private static final long FIRST_SEED = Long.getLong("differential.seed", 1);
     private static final int TURNS = Integer.getInteger("differential.turns", 3);
     private static final int QUERIES_PER_ROUND = 125;
@@ -65,6 +67,25 @@ class DifferentialTest {
         assertThat(tally.planWords.elementSet()).containsExactlyInAnyOrderElementsOf(Tally.PLAN_WORDS);
         assertThat(tally.agreedOnSomeRows.sum()).as("queries with rows").isGreaterThan(QUERIES / 2);
         assertThat(tally.discarded.sum()).as("discarded queries").isLessThan(QUERIES / 10);
+    }
+
+    @Test
+    void largeTablesGivePostgresAnswers() throws SQLException {
+        Tally tally = new Tally();
+        for (int done = 0; done < STAR_QUERIES; done += QUERIES_PER_ROUND) {
+            try (Connection mart = CLUSTER.endpoint().connect();
+                    Connection postgres = POSTGRES.endpoint().connect()) {
+                mart.setNetworkTimeout(Runnable::run, PATIENCE_MILLIS);
+                new StarRound(FIRST_SEED + done / QUERIES_PER_ROUND, mart, postgres)
+                        .run(Math.min(QUERIES_PER_ROUND, STAR_QUERIES - done), tally);
+            }
+            System.out.println(tally);
+        }
+        assertThat(String.join("\n", tally.differences)).as(tally.toString()).isEmpty();
+        assertThat(tally.agreedOnSomeRows.sum()).as("queries with rows").isGreaterThan(STAR_QUERIES / 2);
+        assertThat(CLUSTER.memory().alignedColumns().usedBytes())
+                .as("aligned bytes")
+                .isGreaterThan(StarRound.FACTS);
     }
 
     private static void run(int round, Endpoint endpoint, Tally tally) throws SQLException, IOException {

@@ -5,6 +5,7 @@ import dev.mart.cli.client.QueryResult;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +22,16 @@ sealed interface Outcome {
     }
 
     record Refusal(String state, String message) implements Outcome {}
+
+    /// Where it first departs from `expected`.
+    default String unlike(Rows expected) {
+        if (!(this instanceof Rows(List<Integer> types, List<String> lines)) || !types.equals(expected.types)) {
+            return this + " for types " + expected.types;
+        }
+        int row = Arrays.mismatch(lines.toArray(), expected.lines.toArray());
+        return "row %d is %s, not %s"
+                .formatted(row + 1, Iterables.get(lines, row, "missing"), Iterables.get(expected.lines, row, "absent"));
+    }
 
     static Outcome of(Connection connection, String query) {
         try {

@@ -141,7 +141,7 @@ final class Round {
         return "%s: %s\n    %s".formatted(script, actual instanceof Outcome.Refusal ? actual : "wrong answer", shrunk);
     }
 
-    private static boolean failsLike(Outcome outcome, Outcome original, Outcome.Rows expected) {
+    static boolean failsLike(Outcome outcome, Outcome original, Outcome.Rows expected) {
         return original instanceof Outcome.Refusal refusal
                 ? outcome instanceof Outcome.Refusal other && other.state().equals(refusal.state())
                 : outcome instanceof Outcome.Rows && !outcome.equals(expected);
@@ -165,7 +165,7 @@ final class Round {
         return "seed_%d_turn_%d".formatted(seed, turn);
     }
 
-    private static void execute(Connection connection, String sql) throws SQLException {
+    static void execute(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }

@@ -116,7 +116,7 @@ record Scalars(Dice dice) {
     }
 
     /// An expression of `operand`, and of its type.
-    private Term around(Term operand, Scope scope, int depth) {
+    Term around(Term operand, Scope scope, int depth) {
         Type type = operand.type();
         Term other = value(scope, type, depth);
         if (dice.percent(45)) {

@@ -22,7 +22,8 @@ final class Accumulators {
         return grouping.keys().isEmpty()
                         && call.arguments().size() == 1
                         && inputTypes.get(first).layout() == Layout.LONG
-                ? new DistinctIntegers(first, inputTypes, accumulator)
+                ? new DistinctIntegers(
+                        first, inputTypes, accumulator, workspace.memory().child())
                 : new DistinctRows(call.arguments(), inputTypes, accumulator);
     }
 

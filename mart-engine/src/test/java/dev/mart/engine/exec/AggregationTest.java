@@ -167,6 +167,22 @@ class AggregationTest {
                 .containsExactly(List.of(Value.of(2), Value.of(keys)));
     }
 
+    @Test
+    void aFewDistinctIntegersNeedLittleMemoryHoweverLargeTheyAre() {
+        long[] ids = {5, 200_000_000, 70_000, 5, 3_000_000, 200_000_000, 70_000, 6};
+        TestTask task = new TestTask(spillFolder);
+        PlanNode plan = new Aggregate(
+                task.table(
+                        true,
+                        List.of(SqlType.BIGINT),
+                        List.of(new Batch(List.of(new LongVector(ids, null)), ids.length))),
+                List.of(),
+                List.of(call(AggregateCall.Kind.COUNT, 0, true, SqlType.BIGINT)));
+        for (long memory : List.of(1L << 10, 1L << 20, 1L << 30)) {
+            assertThat(task.run(plan, memory, 3)).containsExactly(List.of(Value.of(5)));
+        }
+    }
+
     private static AggregateCall call(AggregateCall.Kind kind, int column, boolean distinct, SqlType result) {
         return new AggregateCall(kind, List.of(column), distinct, new Column("a", result));
     }

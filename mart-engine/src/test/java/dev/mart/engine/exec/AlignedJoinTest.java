@@ -18,6 +18,10 @@ import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.aligned.AlignedColumns;
+import dev.mart.engine.aligned.Attribute;
+import dev.mart.engine.join.Dimension;
+import dev.mart.engine.segment.Segment;
+import dev.mart.engine.segment.Segments;
 import dev.mart.engine.testing.TestTask;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
@@ -27,7 +31,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -65,6 +71,30 @@ class AlignedJoinTest {
             }
         }
         assertThat(usedAlignedColumns).isGreaterThan(150);
+    }
+
+    @Test
+    void columnsThatDoNotAllFitTakeEachOthersPlaces() {
+        int limit = 4000;
+        Random random = new Random(1);
+        AlignedColumns cache = new AlignedColumns(limit, Runnable::run);
+        Segment facts = Segments.encode(factRows(random)).open();
+        List<Attribute> attributes = Stream.generate(() -> new Dimension(
+                        List.of(SqlType.BIGINT),
+                        List.of(Segments.encode(new Batch(List.of(new LongVector(new long[] {1, 2}, null)), 2))
+                                .open())))
+                .limit(20)
+                .map(dimension ->
+                        Attribute.of(List.of(0), dimension, List.of(0), 0).orElseThrow())
+                .toList();
+        Predicate<Attribute> isAligned = attribute ->
+                cache.cover(List.of(facts), List.of(attribute)).rest().isEmpty();
+        for (Attribute attribute : attributes) {
+            assertThat(IntStream.range(0, 1000).anyMatch(_ -> isAligned.test(attribute)))
+                    .isTrue();
+            assertThat(cache.usedBytes()).isLessThanOrEqualTo(limit);
+        }
+        assertThat(attributes.stream().filter(isAligned).count()).isBetween(1L, 10L);
     }
 
     private static Batch factRows(Random random) {
