@@ -322,7 +322,8 @@ class ConsoleTest {
         browser.confirm("Create");
         browser.awaitText("main", "schedule", "succeeded");
         browser.click("Pause");
-        browser.awaitText("main", "paused");
+        // A run may be under way, and an import is only changed between runs.
+        browser.awaitText("main", "paused", "Run now");
         browser.photograph("imports");
         CLUSTER.assertQuery("TABLE summary").containsExactly("42");
 
