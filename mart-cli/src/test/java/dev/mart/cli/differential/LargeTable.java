@@ -53,8 +53,9 @@ record LargeTable(String name, int rows, List<Column> columns) {
         return "(CASE WHEN NOT (%s) THEN %s END)".formatted(isNull, number);
     }
 
+    /// `clause` closes the list of columns.
     String create(String kind, String clause) {
-        return "CREATE %s %s (id integer, %s) %s"
+        return "CREATE %s %s (id integer, %s%s"
                 .formatted(
                         kind,
                         name,

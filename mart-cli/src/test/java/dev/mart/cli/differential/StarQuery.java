@@ -9,6 +9,7 @@ final class StarQuery {
     private final Scalars scalars;
     private final List<Term> columns = new ArrayList<>();
     private final List<Term> smallColumns = new ArrayList<>();
+    private final List<Term> joinKeys = new ArrayList<>();
     private final Scope small = new Scope(smallColumns, List.of(), List.of());
 
     private StarQuery(Dice dice) {
@@ -19,6 +20,9 @@ final class StarQuery {
     /// The facts have a column named after each dimension, for its `k`. A semicolon ends a query with a fixed order.
     static Sql generate(Dice dice, LargeTable facts, List<LargeTable> dimensions) {
         StarQuery query = new StarQuery(dice);
+        if (dice.percent(12)) {
+            return query.totalsOfEach(dice.from(dimensions), facts);
+        }
         Sql from = query.from(facts, dimensions);
         Term id = Term.of(Type.INTEGER, "{}.id", facts.name());
         return switch (dice.between(0, 9)) {
@@ -34,6 +38,7 @@ final class StarQuery {
         for (LargeTable dimension : dimensions) {
             if (dice.percent(35)) {
                 see(dimension);
+                joinKeys.add(dice.percent(50) ? key(dimension) : foreignKey(facts, dimension));
                 Scope own = new Scope(dimension.terms(LargeTable.Column::small), List.of(), List.of());
                 String name = dimension.name();
                 from = Sql.of(
@@ -108,14 +113,55 @@ final class StarQuery {
     }
 
     private Sql grouped(Sql from) {
-        List<Term> keys = dice.several(0, dice.percent(70) ? 2 : 3, this::value);
+        List<Term> keys = Scope.concat(
+                dice.percent(30) ? joinKeys : List.of(), dice.several(0, dice.percent(70) ? 2 : 3, this::value));
         List<Term> items = Scope.concat(keys, dice.several(keys.isEmpty() ? 1 : 0, 3, this::aggregate));
         return Sql.of(
                 "SELECT {}{}{}{}",
                 Sql.list(items),
                 from,
                 keys.isEmpty() ? "" : Sql.of(" GROUP BY {}", Sql.list(keys)),
-                dice.percent(25) ? order(items.reversed()).optional() : "");
+                dice.percent(30)
+                        ? order(dice.percent(50) ? items : items.reversed()).optional()
+                        : "");
+    }
+
+    /// Groups the facts by a dimension's rows, after the join or before it.
+    private Sql totalsOfEach(LargeTable dimension, LargeTable facts) {
+        see(facts);
+        Term key = key(dimension);
+        Term foreignKey = foreignKey(facts, dimension);
+        Sql totals = Sql.list(dice.several(1, 3, this::aggregate));
+        Scope own = new Scope(dimension.terms(LargeTable.Column::small), List.of(), List.of());
+        Term label = scalars.column(own);
+        return dice.percent(50)
+                ? Sql.of(
+                        "SELECT {}, {}, count(*), {} FROM {} LEFT JOIN {} ON {} = {} AND {} GROUP BY 1, 2",
+                        key,
+                        label,
+                        totals,
+                        dimension.name(),
+                        facts.name(),
+                        key,
+                        foreignKey,
+                        condition())
+                : Sql.of(
+                        "SELECT {}, t.* FROM (SELECT {} AS k, {} FROM {} GROUP BY 1) AS t JOIN {} ON {} = t.k WHERE {}",
+                        label,
+                        foreignKey,
+                        totals,
+                        facts.name(),
+                        dimension.name(),
+                        key,
+                        scalars.condition(own, 1));
+    }
+
+    private static Term key(LargeTable dimension) {
+        return dimension.terms(column -> column.name().equals("k")).getFirst();
+    }
+
+    private static Term foreignKey(LargeTable facts, LargeTable dimension) {
+        return facts.terms(column -> column.name().equals(dimension.name())).getFirst();
     }
 
     private Term aggregate() {

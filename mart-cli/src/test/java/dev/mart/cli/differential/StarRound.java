@@ -73,12 +73,13 @@ final class StarRound {
         Round.execute(postgres, "SET jit = off; SET synchronous_commit = off; SET work_mem = '64MB'");
         inBoth("CREATE SCHEMA star; SET search_path = star");
         for (LargeTable dimension : dimensions) {
-            inBoth(dimension.create("DIMENSION TABLE", ""));
+            inBoth(dimension.create("DIMENSION TABLE", dice.percent(80) ? ", PRIMARY KEY (k))" : ")"));
             inBoth(dimension.insert(1, dimension.rows() / 2));
             inBoth(dimension.insert(dimension.rows() / 2 + 1, dimension.rows()));
         }
         inBoth(facts.create(
-                "TABLE", dice.oneOf("", "", "SORT BY (d0)", "FRAGMENT BY (d0)", "FRAGMENT BY (c2) SORT BY (c3)")));
+                "TABLE",
+                ") " + dice.oneOf("", "", "SORT BY (d0)", "FRAGMENT BY (d0)", "FRAGMENT BY (c2) SORT BY (c3)")));
         int split = dice.between(1, FACTS - 1);
         inBoth(facts.insert(1, split));
         inBoth(facts.insert(split + 1, FACTS));

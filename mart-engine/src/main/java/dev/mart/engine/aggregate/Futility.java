@@ -1,8 +1,7 @@
 package dev.mart.engine.aggregate;
 
-/// Judges whether grouping a lane's rows gains nothing, as nearly every row is a group of its own. Rows may yet begin
-/// to
-/// repeat, so a verdict only holds for a while, and the next one takes more groups.
+/// Judges whether grouping a lane's rows gains nothing, as nearly every row is a group of its own. Rows may yet
+/// begin to repeat, so a verdict only holds for a while, and the next one takes more groups.
 final class Futility {
     private static final int FIRST_GROUPS_TO_JUDGE = 1 << 14;
     private static final int MOST_GROUPS_TO_JUDGE = 1 << 20;

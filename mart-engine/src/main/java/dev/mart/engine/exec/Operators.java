@@ -129,9 +129,16 @@ final class Operators {
         Optional<Scan> divisible = aggregate.reach() == Aggregate.Reach.ONE_FRAGMENT && scope.sharedBuilds() == null
                 ? ByFragment.divisibleScan(aggregate)
                 : Optional.empty();
-        return divisible.isPresent()
+        Source groups = divisible.isPresent()
                 ? new ByFragment(task, own, scope, divisible.get(), KeyRanges.of(aggregate), sources)
                 : sources.apply(own, scope);
+        // A group that lost only some of its rows has wrong results, on which an expression above could fail.
+        for (PushedFilter key : pushed) {
+            if (key.column() < keys.size()) {
+                groups = Sources.map(groups, batch -> key.filter().keepWhole(batch, key.column()));
+            }
+        }
+        return groups;
     }
 
     private Source sort(Sort sort, RowRange rowsWanted) {

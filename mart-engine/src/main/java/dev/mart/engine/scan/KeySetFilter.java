@@ -44,13 +44,14 @@ record KeySetFilter(int column, BitFilter members) implements RowFilter {
                 : new RowTest.RowByRow(List.of(column), this::trueRows);
     }
 
-    private int[] trueRows(Batch keys) {
-        long[] values = ((LongVector) keys.column(0).flatten()).values();
+    int[] trueRows(Batch batch) {
+        LongVector keys = (LongVector) batch.column(0).flatten();
+        long[] values = keys.values();
         int[] rows = new int[values.length];
         int count = 0;
         for (int row = 0; row < values.length; row++) {
             rows[count] = row;
-            count += members.count((int) values[row]);
+            count += keys.isNull(row) ? 0 : members.count((int) values[row]);
         }
         return Arrays.copyOf(rows, count);
     }

@@ -4,9 +4,9 @@ import dev.mart.engine.segment.Blocks;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Bounds;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.Rows;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /// Passes exactly the rows whose integer `column` is within `bounds`, and those where it is NULL if `takesNulls`.
 public record KeySlice(int column, Bounds bounds, boolean takesNulls) implements RowFilter {
@@ -31,12 +31,13 @@ public record KeySlice(int column, Bounds bounds, boolean takesNulls) implements
         return takesNulls && blocks.zone(column).hasNulls();
     }
 
-    private int[] trueRows(Batch batch) {
+    int[] trueRows(Batch batch) {
         LongVector keys = (LongVector) batch.column(0).flatten();
         long[] values = keys.values();
-        return IntStream.range(0, values.length)
-                .filter(row ->
-                        keys.isNull(row) ? takesNulls : values[row] >= bounds.min() && values[row] <= bounds.max())
-                .toArray();
+        boolean[] passes = new boolean[values.length];
+        for (int row = 0; row < passes.length; row++) {
+            passes[row] = keys.isNull(row) ? takesNulls : values[row] >= bounds.min() && values[row] <= bounds.max();
+        }
+        return Rows.where(passes, true);
     }
 }

@@ -6,8 +6,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /// Copies, compares and hashes runs of bytes. Most texts are so short that a library call would cost more than the
-/// work, so
-/// up to sixteen bytes are handled as two words.
+/// work, so up to sixteen bytes are handled as two words.
 final class ShortText {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_BYTES = 2 * Long.BYTES;

@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Multisets;
 import dev.mart.common.plan.Aggregate;
 import dev.mart.common.plan.AggregateCall;
+import dev.mart.common.plan.Expression;
+import dev.mart.common.plan.Expression.Call;
+import dev.mart.common.plan.Expression.ColumnRef;
+import dev.mart.common.plan.Join;
 import dev.mart.common.plan.PlanNode;
+import dev.mart.common.plan.Project;
 import dev.mart.common.plan.Sort;
 import dev.mart.common.type.Column;
 import dev.mart.common.type.Layout;
@@ -181,6 +186,41 @@ class AggregationTest {
         for (long memory : List.of(1L << 10, 1L << 20, 1L << 30)) {
             assertThat(task.run(plan, memory, 3)).containsExactly(List.of(Value.of(5)));
         }
+    }
+
+    /// The join's filter drops so few rows that the scan soon stops using it.
+    @Test
+    void aGroupThatLostRowsToTheFilterOfAJoinIsNeverSeen() {
+        Vector keys = new LongVector(LongStream.range(0, 3000).toArray(), null);
+        List<Batch> loads = IntStream.range(0, 4)
+                .mapToObj(load -> new Batch(
+                        List.of(keys, FlatVector.repeat(Layout.LONG, Value.of(load == 0 ? 1 : 0), keys.size())),
+                        keys.size()))
+                .toList();
+        long[] matching =
+                LongStream.range(0, keys.size()).filter(key -> key % 50 != 7).toArray();
+        TestTask task = new TestTask(spillFolder);
+        ColumnRef key = new ColumnRef(0, SqlType.BIGINT);
+        PlanNode ratios = new Project(
+                new Aggregate(
+                        task.table(false, List.of(SqlType.BIGINT, SqlType.BIGINT), loads),
+                        List.of(0),
+                        List.of(call(AggregateCall.Kind.MAX, 1, false, SqlType.BIGINT))),
+                List.of(key, new Call("/", List.of(key, new ColumnRef(1, SqlType.BIGINT)), SqlType.BIGINT)),
+                List.of("key", "ratio"));
+        PlanNode plan = new Join(
+                Join.Kind.SEMI,
+                Join.Strategy.MAP_SIDE,
+                ratios,
+                task.table(
+                        false,
+                        List.of(SqlType.BIGINT),
+                        List.of(new Batch(List.of(new LongVector(matching, null)), matching.length))),
+                List.of(new Join.Key(key, key, false)),
+                Expression.TRUE);
+        assertThat(task.run(plan, 1 << 30, 2048))
+                .hasSize(matching.length)
+                .allMatch(row -> row.get(0).equals(row.get(1)));
     }
 
     private static AggregateCall call(AggregateCall.Kind kind, int column, boolean distinct, SqlType result) {
