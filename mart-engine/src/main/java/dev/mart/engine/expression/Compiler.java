@@ -18,6 +18,7 @@ import dev.mart.common.plan.Expression.Or;
 import dev.mart.common.plan.Expression.Parameter;
 import dev.mart.common.plan.Expression.When;
 import dev.mart.common.plan.Expressions;
+import dev.mart.common.type.Layout;
 import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.function.Casts;
@@ -44,7 +45,9 @@ record Compiler(int maxColumns) {
                     Expressions.columnsOf(expression).stream().boxed().toList();
             if (!columns.isEmpty() && columns.size() <= maxColumns && Functions.isDeterministic(expression)) {
                 return new DictionaryNode(
-                        columns, new Compiler(columns.size() - 1).compile(Expressions.narrow(expression, columns)));
+                        columns,
+                        new Compiler(columns.size() - 1).compile(Expressions.narrow(expression, columns)),
+                        Expressions.anyMatch(expression, Compiler::growsWithNumber));
             }
         }
         return switch (expression) {
@@ -69,6 +72,16 @@ record Compiler(int maxColumns) {
             case Parameter _, Expression.OuterRef _, Expression.Subquery _ ->
                 throw new IllegalArgumentException("cannot evaluate " + expression);
         };
+    }
+
+    /// Whether a part makes text or digits from a number that comes from the rows.
+    private static boolean growsWithNumber(Expression part) {
+        return part instanceof Call call
+                && (call.type().layout() == Layout.TEXT || call.type().layout() == Layout.DECIMAL)
+                && call.arguments().stream()
+                        .anyMatch(argument -> !(argument instanceof Constant)
+                                && (argument.type().kind().isInteger()
+                                        || argument.type().layout() == Layout.DECIMAL));
     }
 
     private List<Node> compile(List<Expression> expressions) {

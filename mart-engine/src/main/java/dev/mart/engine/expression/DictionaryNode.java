@@ -71,10 +71,14 @@ final class DictionaryNode implements Node {
     /// Reads the columns by their places in that list.
     private final Node expression;
 
+    /// A number that no selected row has could then cost any time and memory, as in `repeat('x', n)`.
+    private final boolean growsWithNumbers;
+
     private final AtomicReferenceArray<@Nullable Memo> memos = new AtomicReferenceArray<>(REMEMBERED_SPACES);
     private final AtomicInteger memosMade = new AtomicInteger();
 
-    DictionaryNode(List<Integer> columns, Node expression) {
+    DictionaryNode(List<Integer> columns, Node expression, boolean growsWithNumbers) {
+        this.growsWithNumbers = growsWithNumbers;
         this.columns = columns;
         this.expression = expression;
     }
@@ -132,7 +136,8 @@ final class DictionaryNode implements Node {
             // Some of a block's decimals, once picked out, have no codes.
             if (!(column instanceof CodedVector coded)
                     || (coded.coding() instanceof Coding.Distances numbers
-                            && (numbers.size() > MAX_NUMBERS
+                            && (growsWithNumbers
+                                    || numbers.size() > MAX_NUMBERS
                                     || (rows.rows() != null && numbers.layout() != Layout.LONG)))) {
                 return null;
             }
