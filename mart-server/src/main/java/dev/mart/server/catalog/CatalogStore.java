@@ -176,8 +176,8 @@ public final class CatalogStore {
     }
 
     /// Waits while ZooKeeper is out of reach, and fails if this is then not the leader. The client notices a broken
-    /// connection before its session can end, so a leader that is cut off stops reading before another can commit. And
-    /// sending a commit into such a connection would leave its outcome in doubt for no reason.
+    /// connection before its session can end, so a leader that is cut off stops reading before another can commit.
+    /// And sending a commit into such a connection would leave its outcome in doubt for no reason.
     public void requireConnection() {
         int seconds = (int) RECONNECT_TIMEOUT.toSeconds();
         if (!client.getZookeeperClient().isConnected()
