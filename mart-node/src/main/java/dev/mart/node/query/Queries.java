@@ -114,9 +114,8 @@ public final class Queries implements AutoCloseable {
         return runOf(request.attempt()).orElseThrow(Queries::stopped).mergeMatches(request.join(), request.bitmap());
     }
 
-    public synchronized int running() {
-        return mailboxes.size();
-    }
+    /// Rows that came late for an attempt that never began here do not count: they are dropped in a while.
+public synchronized int running() { return (int) mailboxes.values().stream().filter(mailbox -> mailbox.claimed).count(); }
 
     public long queriesRun() {
         return queriesRun.sum();
