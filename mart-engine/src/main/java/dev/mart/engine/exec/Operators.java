@@ -102,7 +102,7 @@ final class Operators {
                 RowLimit rows = RowLimit.of(limit, task);
                 yield limit.input() instanceof Sort sort
                         ? metered(sort, sort(sort, new RowRange(rows.offset(), rows.end())))
-                        : rows.over(of(limit.input(), List.of()));
+                        : rows.over(firstRows(limit.input()));
             }
             case Union union ->
                 sinks -> union.inputs().forEach(input -> of(input, pushed).run(sinks));
@@ -115,6 +115,12 @@ final class Operators {
             case Series series -> series(series);
             case Expand expand -> new ExpandSource(of(expand.input(), List.of()), expand);
         };
+    }
+
+    /// A star with no condition gives its first rows at once, so it is no reason to align a whole table.
+    private Source firstRows(PlanNode node) {
+        boolean isPrompt = StarShape.of(node).filter(StarShape::hasNoCondition).isPresent();
+        return new Operators(task, workspace, isPrompt ? scope.unaligned() : scope).of(node, List.of());
     }
 
     private Source aggregate(Aggregate aggregate, List<PushedFilter> pushed, Workspace own) {

@@ -34,6 +34,10 @@ record Scope(
         return new Scope(segments, filters, sharedBuilds, aligns);
     }
 
+    Scope unaligned() {
+        return new Scope(segments, slice, sharedBuilds, false);
+    }
+
     /// For a star join over the segments that lack its aligned columns.
     Scope unaligned(List<Segment> rest) {
         return new Scope(_ -> rest, slice, sharedBuilds, false);

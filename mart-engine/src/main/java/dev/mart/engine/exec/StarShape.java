@@ -57,6 +57,12 @@ record StarShape(TableRead facts, List<LookUp> lookUps, List<PlanNode> nodes) {
         return computes ? Optional.empty() : of(input);
     }
 
+    boolean hasNoCondition() {
+        return facts.condition().equals(Expression.TRUE)
+                && lookUps.stream()
+                        .allMatch(lookUp -> lookUp.dimension().condition().equals(Expression.TRUE));
+    }
+
     private static boolean isLookUp(Join join) {
         return (join.kind() == Join.Kind.INNER
                         || join.kind() == Join.Kind.SEMI

@@ -115,7 +115,10 @@ public final class Queries implements AutoCloseable {
     }
 
     /// Rows that came late for an attempt that never began here do not count: they are dropped in a while.
-public synchronized int running() { return (int) mailboxes.values().stream().filter(mailbox -> mailbox.claimed).count(); }
+    public synchronized int running() {
+        return (int)
+                mailboxes.values().stream().filter(mailbox -> mailbox.claimed).count();
+    }
 
     public long queriesRun() {
         return queriesRun.sum();
