@@ -88,8 +88,8 @@ public final class ScalingCommand implements Callable<Integer> {
                 load(connection, small, "small");
                 Map<String, Traffic> ofSmall = traffic(connection, admin, small);
                 load(connection, large, "large");
-                Map<String, Traffic> ofLarge = traffic(connection, admin, large);
                 ListMultimap<String, Run> onTwo = measure(connection, large);
+                Map<String, Traffic> ofLarge = traffic(connection, admin, large);
                 processes.getLast().close();
                 report(small, large, ofSmall, ofLarge, onTwo, measure(connection, large));
             }
@@ -173,7 +173,7 @@ public final class ScalingCommand implements Callable<Integer> {
         return runs;
     }
 
-    /// Counts each query's second run, as the first may fetch what a worker lacks.
+    /// Counts each query's second run, as the first may fetch what a worker lacks. A slow run also sends its progress.
     private static Map<String, Traffic> traffic(Connection connection, AdminClient admin, Workload workload)
             throws SQLException, IOException {
         RandomGenerator random = new SplittableRandom(0);
