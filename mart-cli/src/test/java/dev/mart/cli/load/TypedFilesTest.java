@@ -162,6 +162,21 @@ class TypedFilesTest {
     }
 
     @Test
+    void codesKeepTheZerosAndHyphensOfTheirFormat() throws Exception {
+        Path file = workbook(book -> {
+            Worksheet sheet = book.newWorksheet("People");
+            sheet.value(0, 0, "zip");
+            sheet.value(0, 1, "id");
+            sheet.value(1, 0, 21_340_042);
+            sheet.style(1, 0).format("00000\\-0000").set();
+            sheet.value(1, 1, 1_023_456);
+            sheet.style(1, 1).format("000-00-0000").set();
+        });
+        assertThat(Loads.columns(loads.load("", file))).isEqualTo("zip text, id text");
+        CLUSTER.assertQuery("SELECT * FROM t").containsExactly("02134-0042|001-02-3456");
+    }
+
+    @Test
     void oneOfSeveralSheetsMustBeNamedAndEachHasItsOwnLabel() throws Exception {
         Path file = workbook(book -> List.of("North", "South").forEach(name -> {
             Worksheet sheet = book.newWorksheet(name);

@@ -51,8 +51,7 @@ final class SheetNumbers {
         boolean fitsFormat = days >= 0 && (days <= MAX_SERIAL || meaning == Meaning.CODE);
         return switch (fitsFormat ? meaning : Meaning.NUMBER) {
             case NUMBER -> plain(number);
-            case CODE ->
-                days == Math.rint(days) ? Strings.padStart(plain(number), pattern.length(), '0') : plain(number);
+            case CODE -> days == Math.rint(days) ? code(plain(number), pattern) : plain(number);
             case DATE -> moment(millis);
             case TIME -> millis < MILLIS_PER_DAY ? clock(millis) : moment(millis);
             case DURATION -> clock(millis);
@@ -72,7 +71,23 @@ final class SheetNumbers {
         if (CharMatcher.anyOf("hs").matchesAnyOf(letters)) {
             return Meaning.TIME;
         }
-        return letters.contains("m") ? Meaning.DATE : format.matches("00+") ? Meaning.CODE : Meaning.NUMBER;
+        return letters.contains("m") ? Meaning.DATE : bare(format).matches("00+(-0+)*") ? Meaning.CODE : Meaning.NUMBER;
+    }
+
+    /// The digits as a format like `00000-0000` shows them.
+    private static String code(String digits, String format) {
+        String places = bare(format);
+        StringBuilder shown =
+                new StringBuilder(Strings.padStart(digits, CharMatcher.is('0').countIn(places), '0'));
+        for (int hyphen = places.lastIndexOf('-'); hyphen >= 0; hyphen = places.lastIndexOf('-', hyphen - 1)) {
+            shown.insert(shown.length() - (places.length() - 1 - hyphen), '-');
+        }
+        return shown.toString();
+    }
+
+    /// Without the marks that make a hyphen a literal.
+    private static String bare(String format) {
+        return CharMatcher.anyOf("\\\"").removeFrom(format);
     }
 
     private static String plain(BigDecimal number) {
