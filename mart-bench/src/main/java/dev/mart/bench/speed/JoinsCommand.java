@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 /// `mart-bench/run joins`: TPC-H's lineitem joined to three copies of its orders, each laid out for another strategy.
 @Command(name = "joins", description = "One join by each of the three strategies, with the bytes that it sends.")
 public final class JoinsCommand implements Callable<Integer> {
-    private static final int WARM_UPS = 2;
+    private static final int WARM_UPS = 30;
     private static final String COLUMNS =
             "(o_orderkey BIGINT, o_custkey INTEGER, o_orderdate DATE, o_orderpriority VARCHAR)";
     private static final String QUERY = """
