@@ -7,6 +7,7 @@ import dev.mart.common.type.TypeKind;
 import dev.mart.common.type.Value;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
+import dev.mart.engine.vector.Bounds;
 import dev.mart.engine.vector.CodedVector;
 import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
@@ -86,7 +87,7 @@ final class ExactSum implements Accumulator {
 
     private void add(int[] groups, long[] values, boolean @Nullable [] nulls) {
         started.add(groups, nulls);
-        if (nulls == null && takeHeadroom(values.length, magnitude(values))) {
+        if (nulls == null && takeHeadroom(values.length, Bounds.magnitude(values))) {
             addUnchecked(groups, values);
             return;
         }
@@ -127,7 +128,8 @@ final class ExactSum implements Accumulator {
                 || (scale >= 0 && scale != numbers.scale())
                 || !takeHeadroom(
                         groups.length,
-                        magnitude(numbers.bounds().min(), numbers.bounds().max()))) {
+                        Bounds.magnitude(
+                                numbers.bounds().min(), numbers.bounds().max()))) {
             return false;
         }
         scale = numbers.scale();
@@ -155,19 +157,10 @@ final class ExactSum implements Accumulator {
         }
     }
 
-    /// No value is further from 0 than one more than this.
-    private static long magnitude(long... values) {
-        long bits = 0;
-        for (long value : values) {
-            bits |= value ^ (value >> 63);
-        }
-        return bits;
-    }
-
-    /// Returns whether there was room for `count` values of a [#magnitude].
+    /// Returns whether there was room for `count` values of a [Bounds#magnitude].
     private boolean takeHeadroom(int count, long magnitude) {
         if (sums.length == 1) {
-            headroom = Long.MAX_VALUE - magnitude(sums);
+            headroom = Long.MAX_VALUE - Bounds.magnitude(sums);
         }
         if (magnitude >= headroom / Math.max(count, 1)) {
             return false;

@@ -1,5 +1,6 @@
 package dev.mart.engine.function;
 
+import dev.mart.engine.vector.Bounds;
 import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on integers and compact decimals, in loops that the compiler turns into SIMD instructions. They test no
@@ -48,11 +49,7 @@ final class LongLoops {
 
     /// The least `n` for which all values lie from `-2^n` to `2^n - 1`.
     static int bits(long[] values) {
-        long magnitudes = 0;
-        for (long value : values) {
-            magnitudes |= value ^ (value >> (Long.SIZE - 1));
-        }
-        return Long.SIZE - Long.numberOfLeadingZeros(magnitudes);
+        return Long.SIZE - Long.numberOfLeadingZeros(Bounds.magnitude(values));
     }
 
     private static int bits(long value) {

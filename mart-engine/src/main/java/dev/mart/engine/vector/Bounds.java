@@ -25,6 +25,15 @@ public record Bounds(long min, long max) {
         return new Bounds(min, max);
     }
 
+    /// No value is further from 0 than one more than this. It is quicker to find than the bounds.
+    public static long magnitude(long... values) {
+        long bits = 0;
+        for (long value : values) {
+            bits |= value ^ (value >> (Long.SIZE - 1));
+        }
+        return bits;
+    }
+
     public boolean isEmpty() {
         return min > max;
     }
