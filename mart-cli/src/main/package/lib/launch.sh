@@ -43,6 +43,12 @@ launch() {
             "-Xmx${MART_LOAD_MEMORY:-1g}" --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     esac
+    # A collection stops every query while it copies what is new and alive. Few processors can only copy a little in
+    # the time that a dashboard can wait, above all into memory that has never been touched.
+    processors=$(getconf _NPROCESSORS_ONLN)
+    if [ "$processors" -le 8 ]; then
+        options="$options -XX:MaxNewSize=$((48 * processors))m"
+    fi
     if [ -n "${MART_MEMORY:-}" ]; then
         printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||
             fail "MART_MEMORY is \"$MART_MEMORY\", but must be a size such as 512m or 8g"

@@ -14,6 +14,7 @@ import dev.mart.server.imports.Imports;
 import dev.mart.server.pgwire.SqlListener;
 import dev.mart.server.planner.Planner;
 import dev.mart.server.session.Sessions;
+import dev.mart.server.warmup.Rehearsal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -39,14 +40,14 @@ public final class NamingNode implements AutoCloseable {
 
     private NamingNode(NamingOptions options, Closer parts) throws IOException {
         this.parts = parts;
-        Planner planner = new Planner();
-        Thread.ofPlatform().daemon().name("warm-up").start(planner::warmUp);
+        Rehearsal.start();
+
         database = Database.start(options.database());
         parts.register(database::close);
         database.createUserIfAbsent(AdminPassword.USER, () -> firstVerifier(options));
         sessions = new Sessions(
                 database,
-                planner,
+                new Planner(),
                 new Imports(database, options.database().node().secret()));
         parts.register(sessions::close);
         importer = new Importer(database, sessions, options.imports());

@@ -6,6 +6,7 @@ import dev.mart.cli.client.LocalServer;
 import dev.mart.cli.local.LocalCluster;
 import dev.mart.engine.scan.ScanWarmUp;
 import dev.mart.server.NamingNode;
+import dev.mart.server.warmup.Rehearsal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,7 @@ public final class StartCommand extends ServerCommand {
     @Override
     String start(Closer resources) throws IOException, InterruptedException {
         ScanWarmUp.start();
+        Rehearsal.start();
         int workerCount = workers != null ? workers : Math.max(1, LocalCluster.workersIn(data));
         LocalCluster cluster = LocalCluster.start(new LocalCluster.Options(
                 data,

@@ -19,13 +19,11 @@ import dev.mart.engine.function.Functions;
 import dev.mart.engine.function.Signature;
 import dev.mart.server.sql.Binder;
 import dev.mart.server.sql.Command;
-import dev.mart.server.sql.SessionContext;
+import dev.mart.server.sql.FixedSession;
 import dev.mart.server.sql.SqlParser;
-import dev.mart.server.system.ServerState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// Binds the queries of `sql/functions`, to prove that they reach every overload and every cast.
-class FunctionCoverageTest implements SessionContext {
+class FunctionCoverageTest extends FixedSession {
     private static final Path FOLDER = Path.of("src/test/resources/sql/functions");
     /// No query names this zone, so an argument that does was added by the binder.
     private static final String ZONE = "Pacific/Nauru";
@@ -117,30 +115,5 @@ class FunctionCoverageTest implements SessionContext {
     @Override
     public String setting(String name) {
         return name.equalsIgnoreCase("timezone") ? ZONE : Catalog.PUBLIC_SCHEMA;
-    }
-
-    @Override
-    public String user() {
-        return "admin";
-    }
-
-    @Override
-    public ServerState server() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public int processId() {
-        return 1;
-    }
-
-    @Override
-    public Instant transactionStart() {
-        return Instant.EPOCH;
-    }
-
-    @Override
-    public Instant statementStart() {
-        return Instant.EPOCH;
     }
 }

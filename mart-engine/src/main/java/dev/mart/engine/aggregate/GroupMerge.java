@@ -43,7 +43,7 @@ record GroupMerge(Grouping grouping, Workspace workspace) {
         try (MemoryBudget memory = workspace.memory().child();
                 GroupTable table = new GroupTable(grouping, workspace)) {
             for (Batch batch : rows) {
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 table.add(batch);
                 if (!memory.tryResize(table.retainedBytes())) {
                     if (table.size() > 1) {

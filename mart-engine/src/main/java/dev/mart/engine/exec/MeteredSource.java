@@ -6,9 +6,8 @@ import dev.mart.engine.vector.Batch;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Counts an operator's rows, and charges each thread's time to the operator that it is in. As every batch passes
-/// here with the clock in hand, it is also where a long task gives way.
-record MeteredSource(Source source, OperatorProfile own, TimeSlices.Share share) implements Source {
+/// Counts an operator's rows, and charges each thread's time to the operator that it is in.
+record MeteredSource(Source source, OperatorProfile own) implements Source {
     private static final ThreadLocal<Clock> CLOCKS = ThreadLocal.withInitial(Clock::new);
 
     private static final class Clock {
@@ -47,7 +46,7 @@ record MeteredSource(Source source, OperatorProfile own, TimeSlices.Share share)
                 own.rows.add(batch.size());
                 Clock clock = CLOCKS.get();
                 clock.switchTo(consumer);
-                share.giveWay(clock.since);
+
                 boolean wanted = sink.accept(batch);
                 clock.switchTo(own);
                 return wanted;

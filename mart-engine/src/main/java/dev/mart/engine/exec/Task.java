@@ -1,6 +1,5 @@
 package dev.mart.engine.exec;
 
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.MapMaker;
 import dev.mart.common.error.SqlError;
@@ -17,7 +16,6 @@ import dev.mart.engine.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// One node's share of one stage of a query.
 public final class Task {
@@ -26,7 +24,6 @@ public final class Task {
     private final Workspace workspace;
     private final Map<PlanNode, OperatorProfile> profiles =
             new MapMaker().weakKeys().makeMap();
-    private TimeSlices.@Nullable Share share;
 
     public Task(TaskInputs inputs, List<Value> parameters, Workspace workspace) {
         this.inputs = inputs;
@@ -37,12 +34,11 @@ public final class Task {
     /// Pushes the plan's rows as [Source#run] does, and returns with no memory or files held. It fails with a
     /// [SqlError], whatever the cause.
     public void run(PlanNode root, Supplier<Sink> sinks) {
-        try (TimeSlices.Share joined = TimeSlices.OF_PROCESS.join()) {
-            share = joined;
+        try (TimeSlices.Share share = TimeSlices.OF_PROCESS.join()) {
             Lanes.run(
                     1,
                     workspace.cancellation(),
-                    _ -> new Operators(this, workspace, Scope.whole(inputs))
+                    _ -> new Operators(this, workspace.givingWayBy(share::giveWay), Scope.whole(inputs))
                             .of(root, List.of())
                             .run(sinks));
         }
@@ -59,7 +55,7 @@ public final class Task {
     }
 
     Source metered(PlanNode node, Source source) {
-        return new MeteredSource(source, profile(node), requireNonNull(share));
+        return new MeteredSource(source, profile(node));
     }
 
     TaskInputs inputs() {

@@ -52,8 +52,9 @@ final class TimeSlices {
 
         private Share() {}
 
-        /// Each of the task's lanes calls it between batches. `now` is a recent reading of the clock.
-        void giveWay(long now) {
+        /// Each of the task's lanes calls it between batches.
+        void giveWay() {
+            long now = clock.read();
             if (now - start > LONG_NANOS && hasNewTask(now)) {
                 rest(now);
             }

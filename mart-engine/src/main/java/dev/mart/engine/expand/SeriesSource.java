@@ -47,7 +47,7 @@ public record SeriesSource(Source input, List<Evaluator> arguments, SqlType type
     }
 
     private boolean push(Batch batch, int[] parents, VectorBuilder values, Sink sink) {
-        workspace.cancellation().check();
+        workspace.checkpoint();
         return sink.accept(
                 batch.select(parents, values.size()).beside(new Batch(List.of(values.build()), values.size())));
     }

@@ -12,7 +12,7 @@ public final class Cancellation {
         reason.complete(error);
     }
 
-    /// Throws the reason, if there is one. Loops call this about once a batch.
+    /// Throws the reason, if there is one.
     public void check() {
         if (reason.isDone()) {
             throw reason.join();

@@ -45,7 +45,7 @@ public final class Lanes {
         AtomicInteger next = new AtomicInteger();
         run(Math.min(items, workspace.lanes()), workspace.cancellation(), _ -> {
             for (int item = next.getAndIncrement(); item < items; item = next.getAndIncrement()) {
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 body.accept(item);
             }
         });

@@ -29,7 +29,7 @@ public record Morsels(int count, Workspace workspace, Supplier<Reader> readers) 
             Sink sink = sinks.get();
             Reader reader = readers.get();
             for (; morsel < count; morsel = next.getAndIncrement()) {
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 if (!reader.read(morsel, sink)) {
                     next.set(count);
                 }

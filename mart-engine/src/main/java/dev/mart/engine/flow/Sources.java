@@ -34,7 +34,7 @@ public final class Sources {
     /// Pushes any number of rows in batches of the workspace's size. Returns false if the sink wants no more.
     public static boolean push(Batch rows, Workspace workspace, Sink sink) {
         for (int from = 0; from < rows.size(); from += workspace.batchRows()) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             if (!sink.accept(rows.slice(from, Math.min(rows.size(), from + workspace.batchRows())))) {
                 return false;
             }

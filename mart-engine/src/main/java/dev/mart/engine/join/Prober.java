@@ -129,7 +129,7 @@ final class Prober implements Sink {
 
     /// Tries the first `candidates` pairs of rows, whose keys are equal.
     private boolean pair(Batch left, int candidates, boolean[] matched) {
-        workspace.cancellation().check();
+        workspace.checkpoint();
         int count = keepWhereConditionHolds(left, candidates);
         boolean single = spec.kind() == Join.Kind.SINGLE;
         for (int i = 0; i < count; i++) {

@@ -32,7 +32,7 @@ final class RightRemainder {
                 .filter(row -> matched.get(row) == wanted && table.isLive(row))
                 .toArray();
         for (int from = 0; from < rows.length; from += workspace.batchRows()) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             int[] chunk = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + workspace.batchRows()));
             Batch right = table.select(chunk, chunk.length);
             if (!sink.accept(

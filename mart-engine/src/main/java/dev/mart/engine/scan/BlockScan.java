@@ -82,7 +82,7 @@ public final class BlockScan implements Source {
         private final Selection selection = new Selection(largestMorsel);
 
         Selection select(Morsel morsel) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             selection.reset(morsel.from(), morsel.to());
             long[] deleted = morsel.blocks().deletedRows();
             if (deleted != null) {
@@ -109,7 +109,7 @@ public final class BlockScan implements Source {
                     vectors.add(
                             rows == null ? slice(block, morsel.from() + from, morsel.from() + to) : pick(block, rows));
                 }
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 if (!sink.accept(new Batch(vectors, to - from))) {
                     return false;
                 }

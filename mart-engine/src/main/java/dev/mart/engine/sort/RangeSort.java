@@ -93,11 +93,11 @@ final class RangeSort {
     private Iterator<Batch> takeApart(Pile pile) {
         List<Batch> chunks = new ArrayList<>();
         while (!pile.batches().isEmpty()) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             chunks.add(take(pile.batches(), chunkRows));
         }
         for (int key = pile.key(), depth = pile.depth(); key < keys.size(); ) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             Word word = new Word(keys.get(key), depth);
             if (!word.isComparableIn(chunks)) {
                 return merge(chunks);

@@ -113,7 +113,7 @@ final class Runs implements AutoCloseable {
         SpillFile file = files.getLast();
         long start = file.bytes();
         while (run.hasNext()) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             file.append(run.next());
         }
         written.add(file.read(start, file.bytes()));

@@ -24,7 +24,7 @@ public record SortSource(
             Iterator<Batch> sorted = sorter.sorted();
             Sink sink = sinks.get();
             for (long left = wanted.size(); left > 0 && sorted.hasNext(); ) {
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 Batch batch = sorted.next();
                 int size = (int) Math.min(batch.size(), left);
                 left = sink.accept(batch.slice(0, size)) ? left - size : 0;

@@ -45,7 +45,7 @@ public final class SharedRows implements Sink, Source, AutoCloseable {
     @Override
     public void run(Supplier<Sink> sinks) {
         ended.join();
-        workspace.cancellation().check();
+        workspace.checkpoint();
         Morsels.ofSources(
                         held.size() + 1,
                         workspace,

@@ -131,7 +131,7 @@ final class Span implements AutoCloseable {
 
         Page pageOf(int row) {
             if (!holds(row)) {
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 int found = Collections.binarySearch(firstRows, row);
                 page = page(found >= 0 ? found : -found - 2);
             }

@@ -60,7 +60,7 @@ final class Spans {
             leftOver = null;
         }
         while (leftOver == null && sorted.hasNext()) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             long openPartition = partitionNumber;
             Batch batch = number(sorted.next());
             int cut = batch.size();

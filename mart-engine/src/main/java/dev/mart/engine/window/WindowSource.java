@@ -78,7 +78,7 @@ public record WindowSource(Source input, Window window, Function<Expression, Val
         Extents.Finder partitions = new Extents.Finder(span, Page::partitionNumbers);
         Extents.Finder peers = new Extents.Finder(span, Page::peerNumbers);
         for (int index = 0; index < span.pageCount(); index++) {
-            workspace.cancellation().check();
+            workspace.checkpoint();
             Page page = span.page(index);
             Extents partitionsOfPage = partitions.of(page);
             Extents peersOfPage = findsPeers ? peers.of(page) : partitionsOfPage;

@@ -58,7 +58,7 @@ class TimeSlicesTest {
     private long workedMillis(TimeSlices.Share task, long duringMillis) {
         long worked = 0;
         for (long end = now + TimeUnit.MILLISECONDS.toNanos(duringMillis); now < end; now += BATCH_NANOS) {
-            task.giveWay(now);
+            task.giveWay();
             worked += BATCH_NANOS;
         }
         return TimeUnit.NANOSECONDS.toMillis(worked);

@@ -63,7 +63,7 @@ public final class ExchangeReader implements Source, AutoCloseable {
                     inbox.close();
                 }
                 // A cancelled inbox looks as if it had ended.
-                workspace.cancellation().check();
+                workspace.checkpoint();
                 sink.finish();
             });
         } finally {

@@ -16,11 +16,6 @@ import java.util.function.Function;
 public final class Planner {
     private final PlanCache cache = new PlanCache();
 
-    /// Loads and runs the optimiser's code, so that the first query does not wait for that. It takes about a second.
-    public void warmUp() {
-        WarmUp.run();
-    }
-
     /// `parameters` has a value for each parameter that `logical` reads.
     public QueryPlan plan(PlanNode logical, List<Value> parameters, Catalog catalog, PlannerSettings settings) {
         if (isTrivial(logical)) {

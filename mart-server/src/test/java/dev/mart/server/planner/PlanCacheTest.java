@@ -1,7 +1,6 @@
 package dev.mart.server.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.collect.Sets;
 import dev.mart.common.plan.PlanNode;
@@ -57,11 +56,6 @@ class PlanCacheTest {
                 .root();
         Set<PlanNode> seen = Sets.newIdentityHashSet();
         assertThat(Plans.nodes(plan).filter(node -> !seen.add(node))).isEmpty();
-    }
-
-    @Test
-    void warmingUpNeedsNoCatalog() {
-        assertThatCode(new Planner()::warmUp).doesNotThrowAnyException();
     }
 
     private PlanNode starPlan() {

@@ -17,7 +17,7 @@ public class FixedSession implements SessionContext {
 
     @Override
     public ServerState server() {
-        throw new UnsupportedOperationException();
+        throw new IllegalStateException("there is no server");
     }
 
     @Override
