@@ -47,7 +47,7 @@ public sealed interface Request<R extends Reply> {
     /// @param plan the whole plan, encoded apart so that neither side need do so again when it is next run
     /// @param tables the version of each table that the plan scans
     /// @param nodes the naming node, then every live worker; any of them may be asked for a missing segment
-    /// @param fragmentNodes for each fragment, the index in `nodes` of the one that reads it
+    /// @param fragmentNodes for each fragment, the index in `nodes` of the one that reads it, or [#UNREAD]
     record RunQuery(
             Leadership leader,
             UUID attempt,
@@ -60,6 +60,17 @@ public sealed interface Request<R extends Reply> {
             implements Fenced<Reply.QueryReport> {
         /// The naming node's index in `nodes`.
         public static final int NAMING_NODE = 0;
+
+        /// Stands for the reader of a fragment in which no row can pass the query's conditions.
+        public static final int UNREAD = -1;
+
+        /// The nodes that read fragments.
+        public List<Integer> readers() {
+            return fragmentNodes.stream()
+                    .filter(node -> node != UNREAD)
+                    .distinct()
+                    .toList();
+        }
     }
 
     /// Ends an attempt's tasks, also if its [RunQuery] has yet to arrive.

@@ -17,6 +17,9 @@ import java.util.function.Supplier;
 
 /// Reads `columns` of the rows that pass every filter.
 public final class BlockScan implements Source {
+    /// Fewer are most often read in less time than it takes to wake a thread and to merge what it made.
+    private static final int BATCHES_WORTH_LANES = 32;
+
     private record Morsel(Blocks blocks, int from, int to) {}
 
     private final List<Morsel> morsels = new ArrayList<>();
@@ -66,7 +69,12 @@ public final class BlockScan implements Source {
 
     @Override
     public void run(Supplier<Sink> sinks) {
-        new Morsels(morsels.size(), workspace, Lane::new).run(sinks);
+        Morsels work = new Morsels(morsels.size(), workspace, Lane::new);
+        if (rowsToTest() < (long) BATCHES_WORTH_LANES * workspace.batchRows()) {
+            work.runAloneAtFirst(sinks);
+        } else {
+            work.run(sinks);
+        }
     }
 
     private Vector slice(Block block, int from, int to) {

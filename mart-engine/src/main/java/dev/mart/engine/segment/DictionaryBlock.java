@@ -47,9 +47,10 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
                         ? coded.dictionary().size()
                         : piece.size())
                 .sum();
-        if (rows == 0 || entries > rows / 2) {
-            return Optional.empty();
-        }
+        return rows == 0 || entries > rows / 2 ? Optional.empty() : Optional.of(of(pieces, rows));
+    }
+
+    private static DictionaryBlock of(List<Vector> pieces, int rows) {
         KeyTable distinct = new KeyTable(List.of(Layout.TEXT));
         long[] ids = new long[rows];
         int row = 0;
@@ -58,7 +59,7 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
                 ids[row++] = id;
             }
         }
-        return Optional.of(sorted(distinct, ids));
+        return sorted(distinct, ids);
     }
 
     /// An entry that no row has stays out of `distinct`.
@@ -95,12 +96,15 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
     }
 
     /// A block's first `rows` rows with an entry for each value in use, and a last one that is NULL and that no row
-    /// has. Empty if the block has no codes, or would need over `maxEntries` entries.
+    /// has. Empty if that takes over `maxEntries` entries, or if the block is neither coded nor text.
     public static Optional<DictionaryBlock> withSpareNull(Block block, int rows, int maxEntries) {
         return switch (block) {
             case DictionaryBlock(Codes codes, FlatVector entries) -> compacted(codes, entries, rows, maxEntries);
             case RangeBlock range
             when range.codeCount() <= MAX_RANGE_TO_LIST -> compacted(range.codes(), range.entries(), rows, maxEntries);
+            case PlainBlock plain
+            when plain.values() instanceof TextVector text && rows > 0 && rows < maxEntries ->
+                withSpareNull(of(List.of(text), rows), rows, maxEntries);
             case RangeBlock _, PlainBlock _ -> Optional.empty();
         };
     }

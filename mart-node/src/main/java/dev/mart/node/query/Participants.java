@@ -23,7 +23,7 @@ final class Participants {
         this.client = client;
         this.self = Iterables.indexOf(request.nodes(), node -> node.id().equals(self));
         checkArgument(this.self >= 0, "node %s is not part of the query", self);
-        workers = request.fragmentNodes().stream().distinct().toList();
+        workers = request.readers();
     }
 
     /// The nodes that have a task of a stage.
@@ -35,6 +35,16 @@ final class Participants {
         return IntStream.range(0, request.fragmentNodes().size())
                 .filter(fragment -> request.fragmentNodes().get(fragment) == self)
                 .toArray();
+    }
+
+    /// For each fragment, the node that its rows go to in a repartition.
+    List<Integer> destinations() {
+        List<Integer> readers = request.fragmentNodes();
+        return IntStream.range(0, readers.size())
+                .mapToObj(fragment -> readers.get(fragment) == Request.RunQuery.UNREAD
+                        ? workers.get(fragment % workers.size())
+                        : readers.get(fragment))
+                .toList();
     }
 
     /// The answer may take as long as the query does.

@@ -223,7 +223,7 @@ final class StageTask implements TaskInputs, AutoCloseable {
                 exchange,
                 participants.self,
                 participants.of(stage.consumerDistributed()),
-                query.request.fragmentNodes(),
+                participants.destinations(),
                 destinations,
                 cancellation);
     }

@@ -49,8 +49,7 @@ final class Attempt {
     /// Returns, or throws, only when the tasks have ended everywhere. Gives the profiles merged over all nodes.
     List<OperatorProfile> run(Sink sink) {
         try (local) {
-            request.fragmentNodes().stream()
-                    .distinct()
+            request.readers().stream()
                     .filter(node -> node != Request.RunQuery.NAMING_NODE)
                     .forEach(node -> start(request.nodes().get(node)));
             local.run(() -> sink);

@@ -12,6 +12,7 @@ import dev.mart.common.plan.Scan;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.flow.Sink;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -39,6 +40,8 @@ public final class Execution {
     private final Query query;
     private final PreparedPlan plan;
     private final JoinRowLimit joinLimit;
+    /// The fragments to read. An [Assignment] knows them by their places here.
+    private final List<Integer> fragments;
     private final List<TableVersion> tables = new ArrayList<>();
     private final List<TableVersion> dimensions = new ArrayList<>();
     private final Cancellation cancellation = new Cancellation();
@@ -59,6 +62,13 @@ public final class Execution {
                 dimensions.add(table);
             }
         }
+        fragments = plan.staged().needsWorkers()
+                ? NeededFragments.of(
+                        plan,
+                        catalog,
+                        query.parameters(),
+                        scheduler.topology.get().owners().size())
+                : List.of();
     }
 
     /// Gives all rows to `sink`, from one thread at a time, then finishes it.
@@ -131,7 +141,7 @@ public final class Execution {
                 ? List.of(scheduler.self.id())
                 : workers.stream().map(Peer::id).toList();
         return Assignment.choose(
-                topology.owners(),
+                fragments.stream().map(topology.owners()::get).toList(),
                 candidates,
                 List.of(worker -> !faulty.contains(worker) && !knowledge.isSuspect(worker), holders::contains),
                 knowledge::fragmentsBeingRead);
@@ -150,6 +160,11 @@ public final class Execution {
         List<Peer> nodes = new ArrayList<>(List.of(scheduler.self));
         nodes.addAll(usableWorkers(topology));
         List<UUID> ids = nodes.stream().map(Peer::id).toList();
+        List<Integer> readers = new ArrayList<>(
+                Collections.nCopies(fragments.isEmpty() ? 0 : topology.owners().size(), Request.RunQuery.UNREAD));
+        for (int i = 0; i < fragments.size(); i++) {
+            readers.set(fragments.get(i), ids.indexOf(assignment.readers().get(i)));
+        }
         return new Request.RunQuery(
                 topology.leader(),
                 UUID.randomUUID(),
@@ -158,7 +173,7 @@ public final class Execution {
                 query.options(),
                 tables,
                 nodes,
-                assignment.readers().stream().map(ids::indexOf).toList());
+                readers);
     }
 
     private void blame(Attempt attempt, SqlError failure) {
@@ -183,7 +198,7 @@ public final class Execution {
         // The segment may be with a fragment's owners, or with a worker that once stood in for them.
         List<Peer> usable = usableWorkers(topology);
         Set<UUID> orphanOwners = assignment.orphans().stream()
-                .flatMap(fragment -> topology.owners().get(fragment).stream())
+                .flatMap(orphan -> topology.owners().get(fragments.get(orphan)).stream())
                 .collect(Collectors.toSet());
         List<String> needed = topology.workers().stream()
                 .filter(worker ->
