@@ -48,6 +48,15 @@ class CommandsIT {
         }
     }
 
+    /// Runs a line of `sh`, in which `$0` is the launcher.
+    private String inShell(String line) throws IOException {
+        ProcessBuilder shell =
+                new ProcessBuilder("sh", "-c", line, Packaged.launcher().toString());
+        shell.environment().keySet().removeIf(name -> name.startsWith("MART_") || name.startsWith("PG"));
+        shell.environment().putAll(variables);
+        return Programs.run(shell);
+    }
+
     @Test
     void printsItsVersionAndNothingElse() throws IOException {
         assertThat(run(0, "--version")).matches("mart \\d+\\.\\d+\\.\\d+\\S*");
@@ -55,12 +64,8 @@ class CommandsIT {
 
     @Test
     void argumentsAreUtf8WhereThereIsNoLocale() throws IOException {
-        ProcessBuilder shell = new ProcessBuilder(
-                "sh",
-                "-c",
-                "LC_ALL=C \"$0\" sql -f \"$(printf 'Troms\\303\\270')\" || true",
-                Packaged.launcher().toString());
-        assertThat(Programs.run(shell)).contains("no such file: Tromsø");
+        assertThat(inShell("LC_ALL=C \"$0\" sql -f \"$(printf 'Troms\\303\\270')\" || true"))
+                .contains("no such file: Tromsø");
     }
 
     @Test
@@ -134,7 +139,10 @@ class CommandsIT {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(password)))
                     .isEqualTo("rw-------");
             assertThat(run(1, "sql", "-f", script))
-                    .contains("INSERT 2", script + ":5: ERROR 42703: column \"nothing\" does not exist");
+                    .contains("INSERT 0 2", script + ":5: ERROR 42703: column \"nothing\" does not exist");
+
+            assertThat(inShell("printf 'zip,price\\n01067,1.50\\n' | gzip | \"$0\" load town -"))
+                    .containsSubsequence("CREATE TABLE town", "Loaded 1 row into town.");
 
             assertThat(run(1, "start", "--http-port", 0)).contains("is in use by another server");
             assertThat(run(

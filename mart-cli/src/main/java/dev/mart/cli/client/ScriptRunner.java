@@ -24,7 +24,6 @@ public final class ScriptRunner {
     private static final Pattern FIRST_WORD = Pattern.compile(Script.COMMENTS + "\\(*+(\\w+)", Pattern.DOTALL);
     private static final Pattern FROM_STDIN = Pattern.compile("(?i)\\bFROM\\s+STDIN\\b");
     private static final Pattern TO_STDOUT = Pattern.compile("(?i)\\bTO\\s+STDOUT\\b");
-    private static final Set<String> COUNTS_ROWS = Set.of("INSERT", "UPDATE", "DELETE", "MERGE");
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "VALUES", "TABLE");
 
     private final BaseConnection connection;
@@ -94,17 +93,17 @@ public final class ScriptRunner {
             printNotices(connection.getWarnings());
             connection.clearWarnings();
         } else if (QUERIES.contains(verb) && connection.getTransactionState() == TransactionState.IDLE) {
-            executeInTransaction(sql, verb);
+            executeInTransaction(sql);
         } else {
-            execute(sql, verb);
+            execute(sql);
         }
     }
 
     /// Only then does the driver fetch a page at a time.
-    private void executeInTransaction(String sql, String verb) throws SQLException, IOException {
+    private void executeInTransaction(String sql) throws SQLException, IOException {
         connection.setAutoCommit(false);
         try {
-            execute(sql, verb);
+            execute(sql);
             connection.commit();
         } finally {
             if (!connection.isClosed()) {
@@ -114,18 +113,14 @@ public final class ScriptRunner {
         }
     }
 
-    private void execute(String sql, String verb) throws SQLException, IOException {
-        boolean failedBefore = connection.getTransactionState() == TransactionState.FAILED;
+    private void execute(String sql) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
             statement.setFetchSize(ResultPrinter.PAGE_ROWS);
-            if (statement.execute(sql)) {
-                ResultPrinter.print(statement.getResultSet(), format, out, this::checkWanted);
-            } else if (!verb.isEmpty()) {
-                printTag(
-                        failedBefore
-                                ? "ROLLBACK"
-                                : COUNTS_ROWS.contains(verb) ? verb + " " + statement.getLargeUpdateCount() : verb);
+            Answer answer = Answer.to(sql, statement);
+            if (answer.rows() != null) {
+                ResultPrinter.print(answer.rows(), format, out, this::checkWanted);
+            } else if (answer.tag() != null) {
+                printTag(answer.tag());
             }
             printNotices(statement.getWarnings());
         }

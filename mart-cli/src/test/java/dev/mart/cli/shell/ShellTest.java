@@ -86,6 +86,11 @@ class ShellTest {
                     "mart> ");
             user.type("BEGIN; SELECT 1 / 0;\r", "ERROR 22012: division by zero", "mart!> ");
             user.type("COMMIT;\r", "ROLLBACK", "mart> ");
+            user.type(
+                    "DROP TABLE IF EXISTS absent;\r",
+                    "DROP TABLE",
+                    "NOTICE: table \"absent\" does not exist",
+                    "mart> ");
             user.type("\\d\r", "public | visit | table", "mart> ");
             user.type("\\d visit\r", "visitor | integer", "mart> ");
         }
@@ -126,6 +131,19 @@ class ShellTest {
         assertThat(output(OutputFormat.CSV, "SELECT n FROM generate_series(1, 20000) AS n")
                         .lines())
                 .hasSize(20_001);
+    }
+
+    @Test
+    void statementsWithoutRowsPrintTheServersTag() throws Exception {
+        assertThat(output(OutputFormat.TABLE, """
+            CREATE TABLE t (n int);
+            WITH two AS (VALUES (1), (2)) INSERT INTO t SELECT * FROM two;
+            CREATE TABLE copied AS SELECT * FROM t;
+            START TRANSACTION; TRUNCATE t; END;
+            -- Nothing follows.
+            """).lines())
+                .containsExactly(
+                        "CREATE TABLE", "INSERT 0 2", "SELECT 2", "START TRANSACTION", "TRUNCATE TABLE", "COMMIT");
     }
 
     private static String output(OutputFormat format, String sql) throws SQLException, IOException {
