@@ -3,6 +3,7 @@ package dev.mart.cli.load;
 import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
+import com.google.common.base.Ticker;
 import dev.mart.server.load.DataFile;
 import dev.mart.server.load.LoadListener;
 import dev.mart.server.load.LoadListener.Phase;
@@ -26,14 +27,20 @@ public final class LoadReporter implements LoadListener, AutoCloseable {
 
     private final PrintWriter err;
     private final @Nullable RejectsFile rejects;
-    private final Supplier<Boolean> onTerminal = Suppliers.memoize(LoadReporter::isTerminal);
-    private final Stopwatch sinceDrawn = Stopwatch.createStarted();
+    private final Supplier<Boolean> onTerminal;
+    private final Stopwatch sinceDrawn;
     private boolean drawn;
 
     /// Without `rejects`, a bad row ends the load.
     public LoadReporter(PrintWriter err, @Nullable RejectsFile rejects) {
+        this(err, rejects, Suppliers.memoize(LoadReporter::isTerminal), Ticker.systemTicker());
+    }
+
+    LoadReporter(PrintWriter err, @Nullable RejectsFile rejects, Supplier<Boolean> onTerminal, Ticker clock) {
         this.err = err;
         this.rejects = rejects;
+        this.onTerminal = onTerminal;
+        sinceDrawn = Stopwatch.createStarted(clock);
     }
 
     private static boolean isTerminal() {

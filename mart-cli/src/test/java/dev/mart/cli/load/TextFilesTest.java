@@ -231,7 +231,7 @@ class TextFilesTest {
     }
 
     @Test
-    void theSameContentLoadsOnceUntilItsRowsAreTruncated() throws Exception {
+    void theSameContentLoadsOnceUntilItsRowsAreTruncatedOrDropped() throws Exception {
         Path plain = loads.file("monday.csv", CLEAN);
         Path packed = Files.write(folder.resolve("again.gz"), gzip(CLEAN));
         assertThat(loads.load("", plain, packed).skipped()).containsExactly("again.gz");
@@ -241,6 +241,8 @@ class TextFilesTest {
         assertThat(loads.load("label=week", packed, plain).skipped()).hasSize(2);
         assertThat(CLUSTER.queryLong("SELECT count(*) FROM t")).isEqualTo(7);
         CLUSTER.execute("TRUNCATE t");
+        assertThat(loads.load("", packed).rows()).isEqualTo(2);
+        CLUSTER.execute("DROP TABLE t");
         assertThat(loads.load("", packed).rows()).isEqualTo(2);
     }
 
