@@ -126,6 +126,14 @@ class ImportRecoveryTest {
     }
 
     @Test
+    void theNextLeaderKeepsTheSchedule() {
+        cluster.execute("CREATE IMPORT i INTO sale (table source, key id, schedule '* * * * * *')");
+        cluster.restart();
+        cluster.execute("INSERT INTO source VALUES (1, 1)");
+        Runs.until(() -> rows("sale").equals(List.of("1|1")));
+    }
+
+    @Test
     void aBackupHoldsImportsAndTheirWatermarks(@TempDir Path backup) {
         cluster.execute("INSERT INTO source VALUES (1, 5)");
         cluster.execute("CREATE IMPORT i INTO sale (table source, watermark n, schedule '0 0 1 1 *')");

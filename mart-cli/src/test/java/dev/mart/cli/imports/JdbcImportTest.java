@@ -27,10 +27,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.util.DefaultTimeZone;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Imports from a real PostgreSQL, and from a real MariaDB through a driver in the driver folder.
+/// Imports from a real PostgreSQL, and from a real MariaDB through a driver in the driver folder. The JVM is
+/// in a zone whose clocks skip from 02:00 to 03:00 on 2025-03-30.
+@DefaultTimeZone("Europe/Oslo")
 class JdbcImportTest {
     @RegisterExtension
     static final TestCluster cluster = TestCluster.ofWorkers(2);
@@ -163,6 +166,30 @@ class JdbcImportTest {
                         "9223372036854775806|-12345678901234567890.0123456789|0.1|t|2024-02-29|23:59:59.999999|"
                                 + "a\tb\\r\\n\\N \\. 'é' 😀");
         origin.execute("UPDATE orders SET id = id + 1 WHERE id > 2");
+        assertThat(run(cluster, "i")).isOne();
+    }
+
+    @Test
+    void aTimeOnNoDayOfTheCalendarFailsTheRun() throws Exception {
+        mariaDb.execute("CREATE TABLE orders (changed datetime); INSERT INTO orders VALUES ('2024-03-00 01:00:00')");
+        cluster.execute("CREATE TABLE sale (changed timestamp)");
+        mariaDb.define("sale", "table orders");
+        assertThat(cluster.assertFails("HV000", "RUN IMPORT i").getMessage()).contains("could not read the source");
+    }
+
+    @Test
+    void aDriverComesOnlyFromTheFolderAndNeedsNoRestart(@TempDir Path aside) throws Exception {
+        mariaDb.execute("CREATE TABLE orders AS SELECT 1 AS id");
+        cluster.execute("CREATE TABLE sale (id int)");
+        mariaDb.define("sale", "table orders");
+        Path jar = cluster.driverFolder().resolve("mariadb.jar");
+        Path moved = Files.move(jar, aside.resolve("mariadb.jar"));
+        try {
+            assertThat(cluster.assertFails("55000", "RUN IMPORT i").getMessage())
+                    .contains("no JDBC driver");
+        } finally {
+            Files.move(moved, jar);
+        }
         assertThat(run(cluster, "i")).isOne();
     }
 

@@ -1,14 +1,19 @@
 package dev.mart.server.importer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +69,11 @@ enum Dialect {
 
     /// The size at which the driver streams rows. MySQL's own reads them all unless it gets this very one.
     static int fetchSize(Connection connection) throws SQLException {
-        return connection.getMetaData().getDriverName().startsWith("MySQL") ? Integer.MIN_VALUE : FETCH_ROWS;
+        return hasMySqlDriver(connection) ? Integer.MIN_VALUE : FETCH_ROWS;
+    }
+
+    private static boolean hasMySqlDriver(Connection connection) throws SQLException {
+        return connection.getMetaData().getDriverName().startsWith("MySQL");
     }
 
     /// Reads one value of the current row as text that Mart takes.
@@ -74,7 +83,7 @@ enum Dialect {
     }
 
     /// Times are not read as strings, which other drivers than PostgreSQL's make by way of the JVM's time zone.
-    Reader reader(int jdbcType) {
+    Reader reader(Connection connection, int jdbcType) throws SQLException {
         if (this == POSTGRESQL) {
             return ResultSet::getString;
         }
@@ -84,13 +93,33 @@ enum Dialect {
                     long bits = rows.getLong(column);
                     return rows.wasNull() ? null : Long.toUnsignedString(bits);
                 };
-            case Types.TIMESTAMP -> (rows, column) -> text(rows.getObject(column, LocalDateTime.class));
+            case Types.TIME -> hasMySqlDriver(connection) ? Dialect::readAsSent : ResultSet::getString;
+            case Types.TIMESTAMP ->
+                this == MYSQL ? readerInUtc() : (rows, column) -> text(rows.getObject(column, LocalDateTime.class));
             case Types.TIMESTAMP_WITH_TIMEZONE ->
                 (rows, column) -> {
                     OffsetDateTime time = rows.getObject(column, OffsetDateTime.class);
                     return time == null ? null : text(LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC));
                 };
             default -> ResultSet::getString;
+        };
+    }
+
+    /// MySQL's driver drops the sign of -00:30:00 from a string.
+    private static @Nullable String readAsSent(ResultSet rows, int column) throws SQLException {
+        byte[] sent = rows.getBytes(column);
+        return sent == null ? null : new String(sent, UTF_8);
+    }
+
+    /// MariaDB's driver takes even a `LocalDateTime` through the JVM's zone, which moves a time that daylight saving
+    /// skips there. It is still asked for one, because only that refuses a date such as 2024-03-00.
+    private static Reader readerInUtc() {
+        Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        return (rows, column) -> {
+            if (rows.getObject(column, LocalDateTime.class) == null) {
+                return null;
+            }
+            return text(LocalDateTime.ofInstant(rows.getTimestamp(column, utc).toInstant(), ZoneOffset.UTC));
         };
     }
 

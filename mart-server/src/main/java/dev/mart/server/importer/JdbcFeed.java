@@ -95,7 +95,7 @@ final class JdbcFeed implements Feed, CopySource, AutoCloseable {
             ResultSetMetaData shape = result.getMetaData();
             for (int i = 1; i <= shape.getColumnCount(); i++) {
                 columns.add(match(target, shape, i));
-                readers.add(dialect.reader(shape.getColumnType(i)));
+                readers.add(dialect.reader(connection, shape.getColumnType(i)));
             }
             return result;
         });
