@@ -59,6 +59,24 @@ class BackupTest {
     }
 
     @Test
+    void aRestoreThatFailsAtItsUsersAndSettingsLeavesNoTableAndCanBeRepeated() {
+        Star.load(original);
+        // Each of the two settings fits in a commit, but not both.
+        String large = "x".repeat(600_000);
+        Star.database(original).setSetting("search_path", large);
+        Star.database(original).backup(folder);
+        Database database = Star.database(replacement);
+        database.setSetting("application_name", large);
+
+        assertThatThrownBy(() -> database.restore(folder)).hasMessageContaining("too much of the catalog");
+        assertThat(database.tables()).isEmpty();
+        database.setSetting("application_name", null);
+        database.setSetting("search_path", "public");
+        database.restore(folder);
+        replacement.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
+    }
+
+    @Test
     void aFolderWithPartsOfItsOwnIsLeftAlone() throws IOException {
         Path own =
                 Files.writeString(Files.createDirectory(folder.resolve("parts")).resolve("2024.csv"), "1,bolt");

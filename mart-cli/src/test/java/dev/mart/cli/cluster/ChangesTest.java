@@ -33,6 +33,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -143,6 +144,36 @@ class ChangesTest {
         awaitParts("t", parts -> parts.size() == 1 && parts.getFirst().rows() == 910);
         cluster.assertQuery("SELECT count(*), max(id) FROM t").containsExactly("910|999");
         cluster.execute("INSERT INTO t VALUES (1)");
+    }
+
+    @Test
+    void aBackupThatIsTakenDuringWritesHoldsOneVersion(@TempDir Path folder) throws Exception {
+        cluster.execute("""
+            CREATE TABLE sale FRAGMENT BY (id) AS SELECT n AS id, 0 AS version FROM generate_series(1, 100) AS n;
+            CREATE DIMENSION TABLE edition AS SELECT 0 AS version
+            """);
+        AtomicBoolean written = new AtomicBoolean();
+        inParallel(List.of(
+                statement -> {
+                    try {
+                        for (int round = 0; round < 5; round++) {
+                            statement.execute(
+                                    "UPDATE sale SET version = version + 1; UPDATE edition SET version = version + 1");
+                            database().reconcile();
+                        }
+                    } finally {
+                        written.set(true);
+                    }
+                },
+                _ -> {
+                    do {
+                        var _ = database().backup(folder);
+                    } while (!written.get());
+                }));
+        cluster.dropEverything();
+        var _ = database().restore(folder);
+        cluster.assertQuery("SELECT count(*) FROM sale JOIN edition USING (version)")
+                .containsExactly("100");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.mart.common.catalog.ForeignKey;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.Relation;
 import dev.mart.common.catalog.Role;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
@@ -98,14 +99,15 @@ public final class Restore {
                             view.sources().entrySet().stream()
                                     .collect(
                                             Collectors.toMap(source -> newId(source.getKey()), Map.Entry::getValue)))));
-            commit(relations);
-            term.store().commit(this::withUsersAndSettings);
+            // Tables go last, because a restore that fails can be repeated only while there are none.
+            term.store().commit(this::withUsersSchemasAndSettings);
             for (StoredImport stored : manifest.imports()) {
                 term.store()
                         .commit(now -> now.imports().containsKey(stored.name())
                                 ? now
                                 : now.with(stored.restored(System.currentTimeMillis())));
             }
+            commit(relations);
             return BackupSummary.of(manifest, copied);
         } finally {
             written.values().forEach(parts -> parts.forEach(WrittenPart::close));
@@ -143,14 +145,16 @@ public final class Restore {
 
     private void commit(List<Relation> relations) {
         List<Change> changes = new ArrayList<>();
-        Sets.difference(Set.copyOf(manifest.schemas()), term.state().catalog().schemas())
-                .forEach(schema -> changes.add(new Change.CreateSchema(schema)));
+        Map<UUID, Acl> acls = manifest.access().relations().entrySet().stream()
+                .collect(Collectors.toMap(entry -> newId(entry.getKey()), Map.Entry::getValue));
         List<WrittenPart> parts = new ArrayList<>();
         int bytes = 0;
         for (Relation relation : relations) {
-            changes.add(new Change.Restore(relation));
+            Acl acl = acls.getOrDefault(relation.id(), Access.INITIAL.acl(Securable.of(relation)));
+            changes.add(new Change.Restore(relation, acl));
             parts.addAll(written.getOrDefault(relation.id(), List.of()));
-            bytes += Znodes.encode(relation instanceof Table table ? table.definition() : relation).length;
+            bytes += Znodes.encode(relation instanceof Table table ? table.definition() : relation).length
+                    + Znodes.encode(acl).length;
             if (bytes > DEFINITION_BYTES_PER_COMMIT) {
                 WrittenPart.commit(term, parts, changes);
                 changes.clear();
@@ -161,13 +165,14 @@ public final class Restore {
         WrittenPart.commit(term, parts, changes);
     }
 
-    private ClusterState withUsersAndSettings(ClusterState state) {
-
+    private ClusterState withUsersSchemasAndSettings(ClusterState state) {
         Map<String, String> settings = new HashMap<>(manifest.settings());
         settings.putAll(state.settings());
         return new ClusterState(
                 state.identity(),
-                state.catalog().withAccess(restoreAccess(state.catalog().access())),
+                state.catalog()
+                        .withSchemas(Sets.union(state.catalog().schemas(), Set.copyOf(manifest.schemas())))
+                        .withAccess(restoreAccess(state.catalog().access())),
                 state.roster(),
                 settings,
                 state.imports(),
@@ -184,9 +189,7 @@ public final class Restore {
         Map<String, Acl> schemas = new HashMap<>(current.schemas());
         manifest.schemas()
                 .forEach(name -> schemas.compute(name, (_, _) -> saved.schemas().get(name)));
-        Map<UUID, Acl> relations = new HashMap<>(current.relations());
-        saved.relations().forEach((id, acl) -> relations.put(newId(id), acl));
-        return new Access(roles, verifiers, schemas, relations);
+        return new Access(roles, verifiers, schemas, current.relations());
     }
 
     private UUID newId(UUID old) {

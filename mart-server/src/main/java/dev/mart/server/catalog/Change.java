@@ -7,10 +7,12 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.mart.common.catalog.AccessChange;
+import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.Catalog;
 import dev.mart.common.catalog.Part;
 import dev.mart.common.catalog.QualifiedName;
 import dev.mart.common.catalog.Relation;
+import dev.mart.common.catalog.Securable;
 import dev.mart.common.catalog.Table;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.catalog.View;
@@ -106,12 +108,12 @@ public sealed interface Change {
         }
     }
 
-    /// Adds a table with its parts, or a view, out of a backup.
-    record Restore(Relation relation) implements Change {
+    /// Adds a table with its parts, or a view, out of a backup, with its owner and grants.
+    record Restore(Relation relation, Acl acl) implements Change {
         @Override
         public Catalog applyTo(Catalog catalog) {
             requireFreeName(catalog, relation.qualifiedName());
-            return catalog.with(relation);
+            return catalog.with(relation).withAccess(catalog.access().with(Securable.of(relation), acl));
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Resources;
+import dev.mart.common.catalog.Access;
 import dev.mart.common.catalog.Acl;
 import dev.mart.common.catalog.ColumnDefinition;
 import dev.mart.common.catalog.ColumnStatistics;
@@ -226,7 +227,7 @@ class CatalogStoreTest {
     @Test
     void aNewTableMayHaveMorePartsThanOneMultiHolds() throws Exception {
         Table table = new Table(SALE, parts(300, 30));
-        commit(store, new Change.Restore(table));
+        commit(store, new Change.Restore(table, Access.INITIAL.acl(Securable.of(table))));
         store = takeOver(client);
         assertThat(store.state().catalog().tables()).containsExactly(table);
 
