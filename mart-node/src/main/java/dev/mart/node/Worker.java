@@ -40,6 +40,7 @@ public final class Worker implements AutoCloseable {
 
     /// Closed in this order.
     private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final UUID run = UUID.randomUUID();
     private final NodeMemory memory;
     private final Network network;
     private final DataFolder folder;
@@ -147,6 +148,7 @@ public final class Worker implements AutoCloseable {
     public NodeStatus status() {
         return new NodeStatus(
                 id(),
+                run,
                 fence.cluster().orElse(null),
                 store.storedBytes(),
                 folder.freeBytes(),

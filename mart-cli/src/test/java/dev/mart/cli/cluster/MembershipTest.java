@@ -4,23 +4,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.HostAndPort;
+import dev.mart.cli.harness.Programs;
 import dev.mart.cli.local.LocalCluster;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.message.Leadership;
+import dev.mart.common.message.Peer;
 import dev.mart.common.message.Request;
 import dev.mart.common.rpc.Calls;
 import dev.mart.common.rpc.ClusterSecret;
 import dev.mart.node.Worker;
 import dev.mart.node.WorkerOptions;
+import dev.mart.server.catalog.Znodes;
+import dev.mart.server.catalog.ZooKeeperClients;
 import dev.mart.server.cluster.Database;
 import dev.mart.server.cluster.WorkerNode;
+import dev.mart.server.leader.Announcement;
 import dev.mart.server.placement.Membership;
 import dev.mart.server.placement.NodeInfo;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.zookeeper.CreateMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,10 +45,13 @@ class MembershipTest {
         Database database = Star.database(cluster);
         Membership membership = database.membership();
         AtomicInteger ticks = new AtomicInteger();
+        String coLocated = "SELECT count(*) FROM tick JOIN sale USING (id)";
+        cluster.execute("SET join.broadcast.maxrow = 0");
+        cluster.assertQuery("EXPLAIN " + coLocated).anyMatch(line -> line.contains("co-located"));
         Runnable readAndWrite = () -> {
             cluster.execute("INSERT INTO tick VALUES (" + ticks.incrementAndGet() + ")");
             cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
-            assertThat(cluster.queryLong("SELECT count(*) FROM tick")).isEqualTo(ticks.get());
+            assertThat(cluster.queryLong(coLocated)).isEqualTo(ticks.get());
         };
 
         try (WorkerNode node = start(cluster.nodes().nodeOptions(cluster.nodes().workerFolder(2)))) {
@@ -149,6 +161,41 @@ class MembershipTest {
         assertRefused(() -> start(options), "belongs to a cluster");
         assertRefused(() -> start(wrongSecret), "secret");
         assertThat(membership.nodes()).hasSize(2);
+    }
+
+    @Test
+    void aCopyOfAWorkersFolderStartsOnlyWhenThatWorkerIsGone(@TempDir Path copy) throws Exception {
+        LocalCluster nodes = cluster.nodes();
+        Files.copy(nodes.workerFolder(0).resolve("node.properties"), copy.resolve("node.properties"));
+        String address = local(nodes.worker(0).port()).toString();
+        assertRefused(() -> start(nodes.nodeOptions(copy)), "is already running at " + address);
+        Star.load(cluster);
+        cluster.assertQuery(Star.QUERY).isEqualTo(Star.ANSWER);
+        nodes.stopWorker(0);
+        start(nodes.nodeOptions(copy)).close();
+    }
+
+    @Test
+    void aWorkerThatCrashedDoesNotTakeItselfForACopy() throws Exception {
+        LocalCluster nodes = cluster.nodes();
+        Peer before = new Peer(nodes.worker(0).id(), "localhost", Programs.freePort());
+        nodes.stopWorker(0);
+        WorkerOptions usual = nodes.nodeOptions(nodes.workerFolder(0));
+        InetSocketAddress samePort = new InetSocketAddress(usual.listen().getAddress(), before.port());
+        try (CuratorFramework crashed =
+                ZooKeeperClients.connect(nodes.zooKeeper().connectString(), usual.secret())) {
+            crashed.create()
+                    .withMode(CreateMode.EPHEMERAL)
+                    .forPath(Znodes.child(Znodes.LIVE, before.id()), Znodes.encode(new Announcement(before, false, 1)));
+            try (WorkerNode again = start(new WorkerOptions(usual.data(), samePort, usual.secret(), usual.memory()))) {
+                Membership membership = Star.database(cluster).membership();
+                Star.soon()
+                        .until(() -> membership
+                                .find(before.id().toString())
+                                .address()
+                                .equals(addressOf(again).toString()));
+            }
+        }
     }
 
     private WorkerNode start(WorkerOptions options) {

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A node's state now, and its counters since it started.
 ///
+/// @param run new at each start, so that it tells apart two nodes that run on copies of one data folder
 /// @param cluster the cluster that it belongs to, once a leader has spoken to it
 /// @param storedBytes the size of its segment store on disk
 /// @param queryMemoryBytes what queries and writes hold in its process
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// @param repairedSegments the damaged segments that it replaced
 public record NodeStatus(
         UUID id,
+        UUID run,
         @Nullable UUID cluster,
         long storedBytes,
         long freeDiskBytes,
