@@ -192,9 +192,28 @@ class ConnectionTest {
     }
 
     @Test
-    void aSessionThatIdlesInATransactionIsEnded() throws IOException {
+    void aClientThatVanishesStopsAQueryThatHasSentNothingYet() throws IOException {
         try (RawClient client = RawClient.signedIn(server)) {
-            client.ask(query("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10ms'"));
+            client.send(query("SELECT sum(n % 7) FROM generate_series(1, 900000000000) AS n"));
+            await().until(() -> CLUSTER.nodes().naming().sessions().activity().runningCount() == 1);
+        }
+        await().until(() -> CLUSTER.nodes().naming().sessions().count() == 0);
+    }
+
+    /// These end the session of a client whose machine is lost, and which therefore never closes its connection.
+    @Test
+    void idleTransactionsAndUnreadResultsAreLimitedByDefault() {
+        CLUSTER.assertQuery("SHOW idle_in_transaction_session_timeout").containsExactly("1h");
+        CLUSTER.assertQuery("SHOW client_write_timeout").containsExactly("10min");
+    }
+
+    @Test
+    void aSessionThatIdlesInATransactionIsEndedAndLetsGoOfItsLock() throws IOException {
+        CLUSTER.execute("CREATE TABLE t (n integer PRIMARY KEY)");
+        try (RawClient client = RawClient.signedIn(server)) {
+            client.ask(
+                    query("BEGIN; INSERT INTO t VALUES (1); SET LOCAL idle_in_transaction_session_timeout = '10ms'"));
+            CLUSTER.execute("SET statement_timeout = '1min'; INSERT INTO t VALUES (1)");
             assertThat(client.readUntilReady())
                     .containsExactly("E FATAL 25P03 terminating connection due to idle-in-transaction timeout", CLOSED);
         }
