@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Sets;
 import dev.mart.cli.client.QueryResult;
+import dev.mart.cli.testing.CapturedLog;
 import dev.mart.cli.testing.TestCluster;
 import dev.mart.server.session.Session;
 import dev.mart.server.session.Sessions;
@@ -129,6 +130,24 @@ class UsersTest {
                 .doesNotContain("horse");
         assertThat(CLUSTER.nodes().naming().database().access().verifiers().get("ann"))
                 .startsWith("SCRAM-SHA-256$4096:");
+    }
+
+    @Test
+    void passwordsAreInNoLog() throws Exception {
+        String change = "{\"sql\": \"ALTER USER eve PASSWORD 'new horse'\"}";
+        try (CapturedLog log = new CapturedLog()) {
+            CLUSTER.execute("CREATE USER eve PASSWORD 'her horse'");
+            CLUSTER.assertFails("42601", "ALTER USER eve PASSWORD 'a' 'horse'");
+            assertFails(
+                    "28P01", () -> CLUSTER.endpoint().as("eve", "wrong horse").connect());
+            assertThat(call("eve:wrong horse", "POST", "/api/v1/sql", change).statusCode())
+                    .isEqualTo(401);
+            assertThat(call("eve:her horse", "POST", "/api/v1/sql", change).statusCode())
+                    .isEqualTo(200);
+            assertThat(log.entries())
+                    .anyMatch(entry -> entry.contains("eve"))
+                    .noneMatch(entry -> entry.contains("horse"));
+        }
     }
 
     @Test
