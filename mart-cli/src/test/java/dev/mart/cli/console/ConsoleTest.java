@@ -155,6 +155,36 @@ class ConsoleTest {
     }
 
     @Test
+    void eachKindOfJoinKeepsItsRowsAndShowsItsSql() {
+        CLUSTER.execute("""
+            CREATE DIMENSION TABLE shop (id int PRIMARY KEY); CREATE TABLE sale (shop_id int);
+            INSERT INTO shop VALUES (1); INSERT INTO sale VALUES (2)
+            """);
+        newDataSet();
+        addTable("sale");
+        addTable("shop");
+        browser.click("left");
+        browser.awaitRows("2|NULL");
+        browser.click("right");
+        browser.awaitRows("NULL|1");
+        browser.click("SQL");
+        browser.awaitText(".output pre", "RIGHT JOIN");
+        CLUSTER.assertQuery(browser.texts(".output pre").getFirst()).containsExactly("NULL|1");
+    }
+
+    @Test
+    void theOtherThemeChangesTheColoursAndOutlastsAReload() {
+        String ink = "return getComputedStyle(document.body).color";
+        Object first = browser.script(ink);
+        browser.click("Switch theme");
+        browser.reload();
+        browser.awaitText(".user", "admin");
+        assertThat(browser.script(ink)).isNotEqualTo(first);
+        browser.click("Switch theme");
+        assertThat(browser.script(ink)).isEqualTo(first);
+    }
+
+    @Test
     void aSlowPreviewShowsASampleAndSaysSo() throws IOException {
         CLUSTER.execute("CREATE TABLE event AS SELECT n FROM generate_series(1, 1000001) AS n");
         newDataSet();
@@ -264,6 +294,7 @@ class ConsoleTest {
         browser.click("Query");
         browser.awaitText("h1", "Query");
         browser.click("Cancel");
+        browser.awaitText("main", "The statement was stopped");
         browser.click("Cluster");
         browser.awaitText("main", "Nothing is running");
     }
