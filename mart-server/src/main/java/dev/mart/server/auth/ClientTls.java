@@ -2,6 +2,7 @@ package dev.mart.server.auth;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Throwables;
 import dev.mart.common.rpc.ClusterSecret;
 import dev.mart.common.rpc.NodeCertificate;
 import dev.mart.common.rpc.TlsOptions;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 
 /// The TLS that a naming node offers its SQL and HTTP clients, and which of them must use it.
 ///
@@ -37,9 +39,10 @@ public record ClientTls(TlsOptions options, Optional<SslContext> offered) {
                         shakesHands(tls.offered().orElseThrow(), chain),
                         "the key is not that of the first certificate");
                 return tls;
-            } catch (IllegalArgumentException e) {
+            } catch (IllegalArgumentException | SSLException e) {
                 throw new IOException(
-                        "cannot use " + chain + " and " + key + " as a PEM certificate and its key: " + e.getMessage(),
+                        "cannot use " + chain + " and " + key + " as a PEM certificate and its key: "
+                                + Throwables.getRootCause(e).getMessage(),
                         e);
             }
         }
