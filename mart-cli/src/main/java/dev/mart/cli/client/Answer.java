@@ -12,6 +12,7 @@ import org.postgresql.core.Query;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.TransactionState;
 import org.postgresql.core.Tuple;
 import org.postgresql.jdbc.PgStatement;
 
@@ -28,14 +29,17 @@ final class Answer extends ResultHandlerBase {
         this.statement = statement;
     }
 
-    /// As with JDBC, rows come at the statement's fetch size only if its connection does not commit by itself.
+    /// In a transaction, whether JDBC or a `BEGIN` opened it, rows come at the statement's fetch size.
     static Answer to(String sql, Statement statement) throws SQLException {
         BaseConnection connection = statement.getConnection().unwrap(BaseConnection.class);
         QueryExecutor executor = connection.getQueryExecutor();
-        int flags = QueryExecutor.QUERY_ONESHOT
-                | (connection.getAutoCommit()
-                        ? QueryExecutor.QUERY_SUPPRESS_BEGIN
-                        : QueryExecutor.QUERY_FORWARD_CURSOR);
+        int flags = QueryExecutor.QUERY_ONESHOT;
+        if (connection.getAutoCommit()) {
+            flags |= QueryExecutor.QUERY_SUPPRESS_BEGIN;
+        }
+        if (!connection.getAutoCommit() || connection.getTransactionState() == TransactionState.OPEN) {
+            flags |= QueryExecutor.QUERY_FORWARD_CURSOR;
+        }
         Answer answer = new Answer(statement.unwrap(PgStatement.class));
         executor.execute(executor.createSimpleQuery(sql), null, answer, 0, statement.getFetchSize(), flags);
         return answer;

@@ -2,6 +2,7 @@ package dev.mart.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.mart.cli.client.OutputFormat;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,6 +25,8 @@ import org.jline.terminal.impl.LineDisciplineTerminal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShellTest {
     @RegisterExtension
@@ -133,6 +137,19 @@ class ShellTest {
                 .hasSize(20_001);
     }
 
+    /// A shell that fetched all rows first would meet the division by zero before it found its output closed.
+    @ParameterizedTest
+    @ValueSource(strings = {"", "BEGIN;"})
+    void rowsAreFetchedAPageAtATime(String before) throws Exception {
+        Writer closed = Writer.nullWriter();
+        closed.close();
+        assertThatThrownBy(() -> print(
+                        OutputFormat.CSV,
+                        before + "SELECT 1 / (3000000 - n) FROM generate_series(1, 3000000) AS n",
+                        closed))
+                .hasMessage("cannot write the output");
+    }
+
     @Test
     void statementsWithoutRowsPrintTheServersTag() throws Exception {
         assertThat(output(OutputFormat.TABLE, """
@@ -148,6 +165,11 @@ class ShellTest {
 
     private static String output(OutputFormat format, String sql) throws SQLException, IOException {
         StringWriter out = new StringWriter();
+        print(format, sql, out);
+        return out.toString();
+    }
+
+    private static void print(OutputFormat format, String sql, Writer out) throws SQLException, IOException {
         try (Connection connection = CLUSTER.endpoint().connect()) {
             ScriptRunner runner = new ScriptRunner(
                     connection,
@@ -157,6 +179,5 @@ class ShellTest {
             runner.setFormat(format);
             runner.run(new Script("test", sql));
         }
-        return out.toString();
     }
 }
