@@ -12,6 +12,7 @@ import dev.mart.cli.testing.TestCluster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PipedWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -137,16 +138,15 @@ class ShellTest {
                 .hasSize(20_001);
     }
 
-    /// A shell that fetched all rows first would meet the division by zero before it found its output closed.
+    /// A shell that fetched all rows first would meet the division by zero before it failed to print one.
     @ParameterizedTest
     @ValueSource(strings = {"", "BEGIN;"})
-    void rowsAreFetchedAPageAtATime(String before) throws Exception {
-        Writer closed = Writer.nullWriter();
-        closed.close();
+    void rowsAreFetchedAPageAtATime(String before) {
+        Writer unconnected = new PipedWriter();
         assertThatThrownBy(() -> print(
                         OutputFormat.CSV,
                         before + "SELECT 1 / (3000000 - n) FROM generate_series(1, 3000000) AS n",
-                        closed))
+                        unconnected))
                 .hasMessage("cannot write the output");
     }
 
