@@ -5,32 +5,21 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Streams;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
 import dev.mart.bench.site.Site;
 import dev.mart.bench.workload.SsbWorkload;
 import dev.mart.bench.workload.Workload;
 import dev.mart.cli.client.AdminClient;
-import dev.mart.cli.client.ClientSettings;
-import dev.mart.cli.client.Endpoint;
-import dev.mart.cli.harness.NodeProcess;
-import dev.mart.cli.harness.Programs;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
 import picocli.CommandLine.Command;
@@ -39,162 +28,106 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/// `mart-bench/run scaling`. Two worker processes each hold a copy of every fragment, so when one is killed the other
-/// answers the same queries from the same segments.
+/// `mart-bench/run scaling`. A cluster of one worker and a cluster of two take turns at the same queries, so that both
+/// meet the same noise.
 @Command(
         name = "scaling",
         description =
                 "SSB on two workers with a core each and on one, and its network bytes at two scales. Needs Linux's"
                         + " taskset.")
 public final class ScalingCommand implements Callable<Integer> {
-    private static final int WORKERS = 2;
-    /// Enough for the JVMs to finish compiling, which would else take from the workers' cores in the first measure
-    /// only.
-    private static final int WARM_UPS = 40;
+    /// The JVMs compile for thousands of queries. One worker leaves them a free core for that, and two do not.
+    private static final int SMALL_WARM_UPS = 500;
 
-    private static final int ROUNDS = 15;
+    private static final int LARGE_WARM_UPS = 60;
+    private static final int ROUNDS = 41;
 
     @Spec
     CommandSpec spec;
 
-    @Option(
-            names = "--scale",
-            paramLabel = "N",
-            description = "The larger scale; the smaller is a tenth of it. Default: 10.")
+    @Option(names = "--scale", paramLabel = "N", description = "The larger scale; the smaller is 1. Default: 10.")
     double scale = 10;
 
     @Mixin
     Site site = new Site();
 
-    private record Run(String sql, Answer answer) {}
-
     private record Traffic(int rows, long sentBytes) {}
 
-    private final String secret = UUID.randomUUID().toString();
-    private final List<NodeProcess> processes = new ArrayList<>();
+    private final ListMultimap<String, Double> millisOnOne = ArrayListMultimap.create();
+    private final ListMultimap<String, Double> millisOnTwo = ArrayListMultimap.create();
+    private final RandomGenerator random = new SplittableRandom(0);
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
+        Workload small = new SsbWorkload(1);
         Workload large = new SsbWorkload(scale);
-        Workload small = new SsbWorkload(scale / 10);
-        Path data = Files.createTempDirectory(Files.createDirectories(site.folder()), "scaling-");
-        try {
-            ClientSettings naming = startCluster(data);
-            AdminClient admin = new AdminClient(naming);
-            while (admin.nodes().stream().filter(AdminClient.Node::isSettled).count() < WORKERS) {
-                Thread.sleep(100);
-            }
-            try (Connection connection = naming.connect()) {
-                load(connection, small, "small");
-                Map<String, Traffic> ofSmall = traffic(connection, admin, small);
-                load(connection, large, "large");
-                ListMultimap<String, Run> onTwo = measure(connection, large);
-                Map<String, Traffic> ofLarge = traffic(connection, admin, large);
-                processes.getLast().close();
-                report(small, large, ofSmall, ofLarge, onTwo, measure(connection, large));
-            }
-        } finally {
-            processes.forEach(NodeProcess::close);
-            MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+        try (PinnedCluster single = new PinnedCluster(site);
+                PinnedCluster pair = new PinnedCluster(site);
+                Connection one = single.start(1);
+                Connection two = pair.start(2)) {
+            load(small, "small", one, two);
+            race(small, SMALL_WARM_UPS, one, two);
+            Map<String, Traffic> ofSmall = traffic(two, pair.admin(), small);
+            load(large, "large", one, two);
+            race(large, LARGE_WARM_UPS, one, two);
+            race(large, ROUNDS, one, two);
+            report(small, large, ofSmall, traffic(two, pair.admin(), large));
         }
         return 0;
     }
 
-    /// ZooKeeper, the naming node and this client run on any core.
-    private ClientSettings startCluster(Path data) throws IOException {
-        ClientSettings naming =
-                new ClientSettings(Endpoint.localMart(Programs.freePort(), secret), Programs.freePort());
-        int zooKeeperPort = Programs.freePort();
-        String zooKeeper = "127.0.0.1:" + zooKeeperPort;
-        start("", "zookeeper", data.resolve("zookeeper"), "--port", zooKeeperPort);
-        start(
-                "",
-                "naming",
-                data.resolve("naming"),
-                "--zookeeper",
-                zooKeeper,
-                "--sql-port",
-                naming.sql().port(),
-                "--http-port",
-                naming.httpPort(),
-                "--repair-grace",
-                3600);
-        for (int core = 0; core < WORKERS; core++) {
-            start(
-                    "-XX:ActiveProcessorCount=1",
-                    "worker",
-                    data.resolve("worker-" + core),
-                    "--zookeeper",
-                    zooKeeper,
-                    "--port",
-                    0,
-                    "--join");
-            processes.getLast().process().awaitReady();
-            processes.getLast().process().pinTo(core);
+    private void load(Workload workload, String schema, Connection... clusters) throws SQLException, IOException {
+        for (Connection connection : clusters) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("CREATE SCHEMA " + schema + "; SET search_path = " + schema);
+            }
+            site.files(workload).load(connection, workload.schema());
         }
-        processes.forEach(process -> process.process().awaitReady());
-        return naming;
     }
 
-    private void start(String javaOptions, String command, Path data, Object... flags) throws IOException {
-        Map<String, String> variables = Map.of(
-                "MART_CLUSTER_SECRET",
-                secret,
-                "MART_ADMIN_PASSWORD",
-                secret,
-                "MART_MEMORY",
-                "",
-                "MART_JAVA_OPTS",
-                javaOptions);
-        processes.add(new NodeProcess(site.launcher(), variables, command, data, flags));
+    /// Keeps the times of these rounds alone.
+    private void race(Workload workload, int rounds, Connection one, Connection two) throws SQLException {
+        millisOnOne.clear();
+        millisOnTwo.clear();
+        for (int round = 0; round < rounds; round++) {
+            Map<String, String> queries = Maps.toMap(workload.queryNames(), name -> workload.query(name, random));
+            Map<String, Answer> onOne = answers(one, queries, millisOnOne);
+            answers(two, queries, millisOnTwo)
+                    .forEach((name, onTwo) -> checkState(
+                            onTwo.differenceFrom(requireNonNull(onOne.get(name)), requireNonNull(queries.get(name)))
+                                    .isEmpty(),
+                            "one worker and two disagree on %s",
+                            queries.get(name)));
+        }
     }
 
-    private void load(Connection connection, Workload workload, String schema) throws SQLException, IOException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE SCHEMA " + schema + "; SET search_path = " + schema);
+    private static Map<String, Answer> answers(
+            Connection connection, Map<String, String> queries, ListMultimap<String, Double> millis)
+            throws SQLException {
+        Map<String, Answer> answers = new HashMap<>();
+        for (Map.Entry<String, String> query : queries.entrySet()) {
+            Answer answer = Answer.of(connection, query.getValue());
+            answers.put(query.getKey(), answer);
+            millis.put(query.getKey(), answer.millis());
         }
-        site.files(workload).load(connection, workload.schema());
+        return answers;
     }
 
     /// Each call runs the same queries with the same literals.
-    private static ListMultimap<String, Run> measure(Connection connection, Workload workload) throws SQLException {
-        RandomGenerator random = new SplittableRandom(0);
-        ListMultimap<String, Run> runs = ArrayListMultimap.create();
-        for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
-            for (String name : workload.queryNames()) {
-                String sql = workload.query(name, random);
-
-                Answer answer = Answer.of(connection, sql);
-                if (round >= WARM_UPS) {
-                    runs.put(name, new Run(sql, answer));
-                }
-            }
-        }
-        return runs;
-    }
-
-    /// Counts each query's second run, as the first may fetch what a worker lacks. A slow run also sends its progress.
     private static Map<String, Traffic> traffic(Connection connection, AdminClient admin, Workload workload)
             throws SQLException, IOException {
-        RandomGenerator random = new SplittableRandom(0);
+        RandomGenerator literals = new SplittableRandom(0);
         Map<String, Traffic> traffic = new HashMap<>();
         for (String name : workload.queryNames()) {
-            String sql = workload.query(name, random);
-            int rows = Answer.of(connection, sql).rows().size();
             long sentBefore = admin.sentBytes();
-            Answer.of(connection, sql);
+            int rows =
+                    Answer.of(connection, workload.query(name, literals)).rows().size();
             traffic.put(name, new Traffic(rows, admin.sentBytes() - sentBefore));
         }
         return traffic;
     }
 
-    private void report(
-            Workload small,
-            Workload large,
-            Map<String, Traffic> ofSmall,
-            Map<String, Traffic> ofLarge,
-            ListMultimap<String, Run> onTwo,
-            ListMultimap<String, Run> onOne) {
+    private void report(Workload small, Workload large, Map<String, Traffic> ofSmall, Map<String, Traffic> ofLarge) {
         PrintWriter out = spec.commandLine().getOut();
         out.printf(
                 "| Query | One worker (ms) | Two (ms) | Speed-up | Rows, %1$s | Rows, %2$s | Bytes, %1$s | Bytes, %2$s"
@@ -203,15 +136,8 @@ public final class ScalingCommand implements Callable<Integer> {
         out.println("|---" + "|---:".repeat(7) + "|");
         double logSpeedUps = 0;
         for (String name : large.queryNames()) {
-            Streams.forEachPair(
-                    onOne.get(name).stream(),
-                    onTwo.get(name).stream(),
-                    (one, two) -> checkState(
-                            one.answer().differenceFrom(two.answer(), one.sql()).isEmpty(),
-                            "one worker and two disagree on %s",
-                            one.sql()));
-            double one = median(onOne.get(name));
-            double two = median(onTwo.get(name));
+            double one = Quantiles.median().compute(millisOnOne.get(name));
+            double two = Quantiles.median().compute(millisOnTwo.get(name));
             logSpeedUps += Math.log(one / two);
             out.printf(
                     Locale.ROOT,
@@ -229,10 +155,5 @@ public final class ScalingCommand implements Callable<Integer> {
                 Locale.ROOT,
                 "%nGeometric mean of the speed-ups: %.2f%n",
                 Math.exp(logSpeedUps / large.queryNames().size()));
-    }
-
-    private static double median(List<Run> runs) {
-        return Quantiles.median()
-                .compute(runs.stream().mapToDouble(run -> run.answer().millis()).toArray());
     }
 }

@@ -5,6 +5,7 @@ import dev.mart.engine.segment.Segment;
 import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.LongVector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -28,6 +29,8 @@ public final class ScanWarmUp {
         for (int maxCode : new int[] {Byte.MAX_VALUE, Short.MAX_VALUE, Integer.MAX_VALUE}) {
             long[] values =
                     new SplittableRandom(maxCode).longs(ROWS, 0, maxCode).toArray();
+            // They are then stored as runs.
+            Arrays.fill(values, 0, ROWS / 2, 0);
             Segment segment = Segments.encode(new Batch(List.of(new LongVector(values, null)), ROWS))
                     .open();
             Codes codes = Codes.of(values, 0, maxCode);

@@ -9,9 +9,6 @@ import java.nio.ByteOrder;
 final class PackedList implements CodeReader {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /// A word that is read from the byte where a number starts holds two of this width.
-    private static final int MAX_WIDTH_OF_PAIRS = (Long.SIZE - Byte.SIZE) / 2;
-
     private final byte[] bytes;
     private final int size;
     private final long base;
@@ -75,11 +72,12 @@ final class PackedList implements CodeReader {
             int firstRun = runOf(first);
             int run = runOf(first + rows - 1) - firstRun;
             unpack(firstRun, run + 1, into);
-            // From the end, so that no run's number is overwritten before its rows have it.
-            for (int i = rows - 1; i >= 0; i--) {
+            int inVectors = Unpacking.repeatable(first, rows);
+            for (int i = rows - 1; i >= inVectors; i--) {
                 into[i] = into[run];
                 run -= (int) (runStarts[(first + i) >>> 6] >>> (first + i)) & 1;
             }
+            Unpacking.repeat(runStarts, first, inVectors, run, into);
         }
     }
 
@@ -105,21 +103,8 @@ final class PackedList implements CodeReader {
     }
 
     private void unpack(int first, int count, int[] into) {
-        byte[] packed = bytes;
-        int bits = width;
-        int mask = (int) ((1L << bits) - 1);
-        int least = (int) base;
-        int i = 0;
-        if (bits > 0 && bits <= MAX_WIDTH_OF_PAIRS) {
-            // The last numbers start too close to the end for a whole word to be read from there.
-            int inPairs = Math.min(count, stored - first - Long.SIZE / bits - 1);
-            for (int bit = offset * Byte.SIZE + first * bits; i + 1 < inPairs; i += 2, bit += 2 * bits) {
-                long word = (long) WORD.get(packed, bit >>> 3) >>> (bit & 7);
-                into[i] = least + ((int) word & mask);
-                into[i + 1] = least + ((int) (word >>> bits) & mask);
-            }
-        }
-        for (; i < count; i++) {
+        int done = Unpacking.unpack(bytes, offset * Byte.SIZE + first * width, width, (int) base, count, into);
+        for (int i = done; i < count; i++) {
             into[i] = code(first + i);
         }
     }

@@ -76,7 +76,7 @@ class SegmentsTest {
 
     @Test
     void numbersOfEveryWidthReadBackInRunsOrNotPackedOrNot() {
-        for (int seed = 0; seed < 256; seed++) {
+        for (int seed = 0; seed < 1024; seed++) {
             Random random = new Random(seed);
             int width = seed % Long.SIZE;
             int runLength = 1 + random.nextInt(2) * random.nextInt(9);
@@ -89,7 +89,7 @@ class SegmentsTest {
             Block stored = Segments.encode(new Batch(List.of(new LongVector(values, null)), values.length))
                     .open()
                     .block(0);
-            int from = random.nextInt(values.length);
+            int from = random.nextInt(values.length) & (random.nextBoolean() ? -1 : -Long.SIZE);
             int[] rows = random.ints(40, 0, values.length).toArray();
             for (Block block : List.of(stored, stored.unpacked())) {
                 assertThat(((LongVector) block.slice(from, values.length)).values())

@@ -24,6 +24,7 @@ import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LRUCache;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WALRecoveryMode;
@@ -48,6 +49,9 @@ final class Rocks implements AutoCloseable {
     final ColumnFamilyHandle bulk;
     final Options bulkFileOptions;
     final IngestExternalFileOptions moveIn;
+
+    /// For blocks, which the node caches itself.
+    final ReadOptions uncached;
 
     private final WriteOptions synced;
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
@@ -89,6 +93,7 @@ final class Rocks implements AutoCloseable {
             bulk = own(families.get(2));
             bulkFileOptions = own(new Options(options, large));
             synced = own(new WriteOptions()).setSync(true);
+            uncached = own(new ReadOptions()).setFillCache(false);
             moveIn = own(new IngestExternalFileOptions()).setMoveFiles(true);
             folder.sync();
         } catch (RocksDBException | IOException e) {
