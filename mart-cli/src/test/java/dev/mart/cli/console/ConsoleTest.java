@@ -182,6 +182,8 @@ class ConsoleTest {
         assertThat(browser.script(ink)).isNotEqualTo(first);
         browser.click("Switch theme");
         assertThat(browser.script(ink)).isEqualTo(first);
+        // A chosen theme would override those in which the other tests take their screenshots.
+        browser.script("localStorage.removeItem('mart.theme')");
     }
 
     @Test
