@@ -427,6 +427,7 @@ components:
           description: Present if it is live. Counters are since it started.
           properties:
             id: { type: string, format: uuid }
+            run: { type: string, format: uuid, description: New each time that the worker starts }
             cluster: { type: string, format: uuid }
             storedBytes: { type: integer }
             freeDiskBytes: { type: integer }
