@@ -45,7 +45,7 @@ final class DuckDb {
 
     /// The database file in `folder`, which is written if it is not there yet.
     static Path database(DataFiles data, Path folder) throws SQLException, IOException {
-        Path file = folder.resolve("tables.duckdb");
+        Path file = Files.createDirectories(folder).resolve("tables.duckdb");
         if (!Files.exists(file)) {
             writeDatabase(data, file);
         }
@@ -57,7 +57,7 @@ final class DuckDb {
     }
 
     private static void writeDatabase(DataFiles data, Path file) throws SQLException, IOException {
-        Path draft = Files.createTempDirectory(data.folder(), "duckdb").resolve("draft.duckdb");
+        Path draft = Files.createTempDirectory(file.getParent(), "duckdb").resolve("draft.duckdb");
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + draft);
                 Statement statement = connection.createStatement()) {
             statement.execute(PlainSql.of(data.workload().schema()));

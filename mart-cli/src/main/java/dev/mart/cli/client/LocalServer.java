@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// A running `mart start`. It leaves a note, named for its SQL port, in its user's state folder, so that client
@@ -24,7 +23,6 @@ import org.slf4j.LoggerFactory;
 /// @param passwordFile where the administrator's password is, if the server made one up
 /// @param authority the certificate to trust, if the server must be called over TLS
 public record LocalServer(String host, int sqlPort, int httpPort, Path passwordFile, Optional<Path> authority) {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalServer.class);
 
     /// Leaves the note; closing the result takes it away. A server runs on without a note that it cannot write.
     public Closeable announce(Map<String, String> environment) {
@@ -43,8 +41,12 @@ public record LocalServer(String host, int sqlPort, int httpPort, Path passwordF
             PrivateFile.write(file, text.toString());
             return () -> Files.deleteIfExists(file);
         } catch (IOException e) {
-            LOG.warn(
-                    "Client commands will need PGPORT and PGPASSWORD, as {} cannot be written: {}", file, e.toString());
+            // Not a constant, because client commands use this class too, and logging is slow to set up.
+            LoggerFactory.getLogger(LocalServer.class)
+                    .warn(
+                            "Client commands will need PGPORT and PGPASSWORD, as {} cannot be written: {}",
+                            file,
+                            e.toString());
             return () -> {};
         }
     }

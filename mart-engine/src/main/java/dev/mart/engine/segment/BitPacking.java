@@ -10,6 +10,8 @@ final class BitPacking {
     /// Added to the width of a list that has runs.
     static final int HAS_RUNS = 0x80;
 
+    static final int HEAD_BYTES = Long.BYTES + 1;
+
     private BitPacking() {}
 
     /// The least value in 8 bytes and the width in one; with runs, a bit for each row that starts one; then the
@@ -18,12 +20,10 @@ final class BitPacking {
         Bounds bounds = Bounds.of(values, null);
         int width = Long.SIZE - Long.numberOfLeadingZeros(bounds.max() - bounds.min());
         int runs = countRuns(values);
-        // Runs take longer to read, so they must save a quarter.
-        boolean inRuns =
-                4 * (wordCount(values.length, 1) + wordCount(runs, width)) < 3 * wordCount(values.length, width);
+        boolean inRuns = runsPay(values.length, runs, width);
         long[] starts = new long[inRuns ? wordCount(values.length, 1) : 0];
         long[] words = distances(inRuns ? firstOfEachRun(values, runs, starts) : values, bounds.min(), width);
-        ByteBuffer out = ByteBuffer.allocate(Long.BYTES + 1 + (starts.length + words.length) * Long.BYTES)
+        ByteBuffer out = ByteBuffer.allocate(HEAD_BYTES + (starts.length + words.length) * Long.BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN);
         out.putLong(bounds.min())
                 .put((byte) (inRuns ? width + HAS_RUNS : width))
@@ -31,6 +31,11 @@ final class BitPacking {
                 .put(starts)
                 .put(words);
         return out.array();
+    }
+
+    /// Runs take longer to read, so they must save a quarter.
+    static boolean runsPay(int count, int runs, int width) {
+        return 4 * (wordCount(count, 1) + wordCount(runs, width)) < 3 * wordCount(count, width);
     }
 
     static int wordCount(int count, int width) {

@@ -1,11 +1,13 @@
 package dev.mart.engine.segment;
 
+import dev.mart.common.type.Layout;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.TextVector;
 import java.io.ByteArrayOutputStream;
@@ -17,38 +19,52 @@ import java.util.function.IntToLongFunction;
 final class BlockWriter {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
+    private final CodePacking packing;
     /// Shared by the blocks of a segment, so that it stays in the processor's cache.
-    private final long[] wide;
+    private final int[] codes;
 
     /// For blocks of this many rows.
     BlockWriter(int rows) {
-        wide = new long[rows];
+        packing = new CodePacking(rows);
+        codes = new int[rows];
     }
 
-    byte[] write(Block block) {
-        out.reset();
-        switch (block) {
-            case RangeBlock range -> {
-                form(range.decimal() ? BlockForm.DECIMAL_RANGE : BlockForm.INTEGER_RANGE);
-                codes(range.codes());
-            }
-            case DictionaryBlock(Codes codes, FlatVector entries) -> {
-                form(BlockForm.DICTIONARY);
-                codes(codes);
-                values(entries);
-            }
-            case PlainBlock plain -> values(plain.values());
+    /// The bytes of a [RangeBlock], for numbers as [RangeVector#of] gives them.
+    byte[] write(RangeVector numbers) {
+        start(numbers.layout() == Layout.DECIMAL ? BlockForm.DECIMAL_RANGE : BlockForm.INTEGER_RANGE);
+        int size = numbers.coding().size();
+        if (numbers.coding().hasNulls()) {
+            numbers.copyCodes(codes);
+            packing.write(codes, size, out);
+        } else {
+            packing.write(numbers.codes(), size - 1, out);
         }
         return out.toByteArray();
     }
 
-    private void form(BlockForm form) {
-        out.write(BlockForm.BY_TAG.indexOf(form));
+    /// Some row must have each entry.
+    byte[] write(DictionaryBlock block) {
+        start(BlockForm.DICTIONARY);
+        block.codes().copy(0, codes.length, codes);
+        packing.write(codes, block.entries().size() - 1, out);
+        values(block.entries());
+        return out.toByteArray();
     }
 
-    private void codes(Codes codes) {
-        codes.widen(0, 0, wide);
-        out.writeBytes(BitPacking.pack(wide));
+    /// The bytes of a [PlainBlock].
+    byte[] write(FlatVector values) {
+        out.reset();
+        values(values);
+        return out.toByteArray();
+    }
+
+    private void start(BlockForm form) {
+        out.reset();
+        form(form);
+    }
+
+    private void form(BlockForm form) {
+        out.write(BlockForm.BY_TAG.indexOf(form));
     }
 
     private void values(FlatVector values) {

@@ -1,6 +1,7 @@
 package dev.mart.engine.segment;
 
 import dev.mart.engine.vector.Nulls;
+import java.util.Arrays;
 
 /// A number from 0 up for each row, mostly in the narrowest array that holds them all. The array is padded to whole
 /// words of a row bitmap, so that vector loops need no tail.
@@ -18,6 +19,13 @@ public sealed interface Codes extends CodeReader permits ByteCodes, ShortCodes, 
     static Codes of(CodeReader reader, int rows, int maxCode) {
         int[] codes = new int[padded(rows)];
         reader.copy(0, rows, codes);
+        return of(codes, maxCode);
+    }
+
+    /// These codes, none of which is above `maxCode`. The result may keep the array.
+    static Codes of(int[] rowCodes, int maxCode) {
+        int length = padded(rowCodes.length);
+        int[] codes = rowCodes.length == length ? rowCodes : Arrays.copyOf(rowCodes, length);
         if (maxCode <= 0xFF) {
             return ByteCodes.of(codes);
         }

@@ -25,13 +25,11 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
     static Optional<DictionaryBlock> of(TextVector text) {
         int size = text.size();
         KeyTable distinct = new KeyTable(List.of(Layout.TEXT));
-        long[] ids = new long[size];
+        int[] ids = new int[size];
         for (int from = 0; from < size; from += Batch.TARGET_ROWS) {
             int to = Math.min(size, from + Batch.TARGET_ROWS);
             int[] found = distinct.insert(new Batch(List.of(text), size).slice(from, to));
-            for (int i = 0; i < found.length; i++) {
-                ids[from + i] = found[i];
-            }
+            System.arraycopy(found, 0, ids, from, found.length);
             if (distinct.size() > size / 2 || (to > size / 8 && distinct.size() > to - to / 32)) {
                 return Optional.empty();
             }
@@ -52,12 +50,11 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
 
     private static DictionaryBlock of(List<Vector> pieces, int rows) {
         KeyTable distinct = new KeyTable(List.of(Layout.TEXT));
-        long[] ids = new long[rows];
+        int[] ids = new int[rows];
         int row = 0;
         for (Vector piece : pieces) {
-            for (int id : idsOf(piece, distinct)) {
-                ids[row++] = id;
-            }
+            System.arraycopy(idsOf(piece, distinct), 0, ids, row, piece.size());
+            row += piece.size();
         }
         return sorted(distinct, ids);
     }
@@ -81,7 +78,7 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
     }
 
     /// Overwrites `ids`, which are each row's in `distinct`.
-    private static DictionaryBlock sorted(KeyTable distinct, long[] ids) {
+    private static DictionaryBlock sorted(KeyTable distinct, int[] ids) {
         Batch unsorted = distinct.keys(0, distinct.size());
         int[] order = Sorting.order(unsorted, List.of(new Sort.Key(0, false, false)));
         int[] codeOfId = new int[order.length];
@@ -89,10 +86,10 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
             codeOfId[order[code]] = code;
         }
         for (int row = 0; row < ids.length; row++) {
-            ids[row] = codeOfId[(int) ids[row]];
+            ids[row] = codeOfId[ids[row]];
         }
         FlatVector entries = unsorted.column(0).select(order, order.length).flatten();
-        return new DictionaryBlock(Codes.of(ids, 0, entries.size() - 1), entries);
+        return new DictionaryBlock(Codes.of(ids, entries.size() - 1), entries);
     }
 
     /// A block's first `rows` rows with an entry for each value in use, and a last one that is NULL and that no row

@@ -2,35 +2,22 @@ package dev.mart.engine.segment;
 
 import dev.mart.common.type.Layout;
 import dev.mart.engine.vector.Coding;
-import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
-import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.Rows;
 import java.util.Optional;
 
 /// Integers, or the digits of decimals, as their distance from the least of them. NULL has the code after the
 /// greatest, so no range of values takes it in.
 public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements CodedBlock {
-    private static final int MAX_VALUE_CODES = Integer.MAX_VALUE - 1;
-
     /// Empty if the values are not exact numbers within 31 bits of each other.
     static Optional<RangeBlock> of(FlatVector values) {
-        Zone zone = Zone.of(values);
-        if (!zone.bounds().hasAtMost(MAX_VALUE_CODES)) {
-            return Optional.empty();
-        }
-        long[] numbers =
-                values instanceof DecimalVector decimals ? decimals.unscaled() : ((LongVector) values).values();
-        boolean[] nulls = values.nulls();
-        if (nulls != null) {
-            numbers = numbers.clone();
-            long nullNumber = zone.bounds().min() + valueCodes(zone);
-            for (int i = 0; i < numbers.length; i++) {
-                numbers[i] = nulls[i] ? nullNumber : numbers[i];
-            }
-        }
-        return Optional.of(new RangeBlock(
-                Codes.of(numbers, zone.bounds().min(), codeCount(zone) - 1), zone, values instanceof DecimalVector));
+        return RangeVector.of(values).map(numbers -> {
+            Zone zone = Zone.of(numbers.coding());
+            numbers.copyCodes(numbers.codes());
+            return new RangeBlock(
+                    Codes.of(numbers.codes(), codeCount(zone) - 1), zone, numbers.layout() == Layout.DECIMAL);
+        });
     }
 
     static int codeCount(Zone zone) {
@@ -49,12 +36,8 @@ public record RangeBlock(Codes codes, Zone zone, boolean decimal) implements Cod
 
     @Override
     public Coding.Distances coding() {
-        return new Coding.Distances(
-                zone.bounds().isEmpty() ? 0 : zone.bounds().min(),
-                valueCodes(zone),
-                decimal ? Layout.DECIMAL : Layout.LONG,
-                zone.scale(),
-                zone.hasNulls());
+        return Coding.Distances.of(
+                zone.bounds(), decimal ? Layout.DECIMAL : Layout.LONG, zone.scale(), zone.hasNulls());
     }
 
     /// The value of each code, as if this were a dictionary. Rows need not have them all.

@@ -3,6 +3,7 @@ package dev.mart.engine.segment;
 import com.google.common.primitives.Booleans;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
@@ -24,6 +25,10 @@ public record Zone(Bounds bounds, int scale, boolean hasNulls) {
             case DoubleVector _, BigDecimalVector _, TextVector _, IntervalVector _ ->
                 new Zone(Bounds.ALL, 0, hasNulls);
         };
+    }
+
+    static Zone of(Coding.Distances numbers) {
+        return new Zone(numbers.bounds(), numbers.scale(), numbers.hasNulls());
     }
 
     public boolean isBounded() {

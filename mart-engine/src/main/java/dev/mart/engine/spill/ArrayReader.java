@@ -21,6 +21,10 @@ final class ArrayReader {
         return buffer.getInt();
     }
 
+    long readLong() {
+        return buffer.getLong();
+    }
+
     byte[] readBytes(int count) {
         Objects.checkFromIndexSize(buffer.position(), count, buffer.limit());
         byte[] bytes = new byte[count];
@@ -44,12 +48,29 @@ final class ArrayReader {
     }
 
     int[] readInts(int count) {
-        long[] widened = readLongs(count);
+        int width = buffer.get();
+        int least = (int) buffer.getLong();
+        ByteBuffer source = take(count * width);
         int[] values = new int[count];
-        for (int i = 0; i < count; i++) {
-            values[i] = (int) widened[i];
+        switch (width) {
+            case 0 -> Arrays.fill(values, least);
+            case Byte.BYTES -> widenBytes(source, least, values);
+            case Short.BYTES -> widenShorts(source, least, values);
+            default -> source.asIntBuffer().get(values);
         }
         return values;
+    }
+
+    private static void widenBytes(ByteBuffer source, int least, int[] into) {
+        for (int i = 0; i < into.length; i++) {
+            into[i] = least + Byte.toUnsignedInt(source.get(i));
+        }
+    }
+
+    private static void widenShorts(ByteBuffer source, int least, int[] into) {
+        for (int i = 0; i < into.length; i++) {
+            into[i] = least + Short.toUnsignedInt(source.getShort(i * Short.BYTES));
+        }
     }
 
     long[] readLongs(int count) {

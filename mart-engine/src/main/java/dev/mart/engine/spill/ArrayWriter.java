@@ -3,6 +3,7 @@ package dev.mart.engine.spill;
 import com.google.common.math.IntMath;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.error.SqlState;
+import dev.mart.engine.vector.Bounds;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -24,6 +25,10 @@ final class ArrayWriter {
         room(Integer.BYTES).putInt(value);
     }
 
+    void writeLong(long value) {
+        room(Long.BYTES).putLong(value);
+    }
+
     void writeBytes(byte[] source, int from, int to) {
         room(to - from).put(source, from, to - from);
     }
@@ -40,26 +45,47 @@ final class ArrayWriter {
         claim(values.length, Double.BYTES).asDoubleBuffer().put(values);
     }
 
+    /// As [#writeLongs].
     void writeInts(int[] values) {
-        long[] widened = new long[values.length];
-        for (int i = 0; i < values.length; i++) {
-            widened[i] = values[i];
+        Bounds bounds = Bounds.of(values);
+        int least = (int) bounds.min();
+        int width = writeWidth(bounds);
+        ByteBuffer target = claim(values.length, width);
+        switch (width) {
+            case 0 -> {}
+            case Byte.BYTES -> narrowToBytes(values, least, target.array(), target.arrayOffset());
+            case Short.BYTES -> target.asShortBuffer().put(shorts(values, least));
+            default -> target.asIntBuffer().put(values);
         }
-        writeLongs(widened);
+    }
+
+    private static void narrowToBytes(int[] values, int least, byte[] target, int first) {
+        for (int i = 0; i < values.length; i++) {
+            target[first + i] = (byte) (values[i] - least);
+        }
+    }
+
+    private static short[] shorts(int[] values, int least) {
+        short[] narrow = new short[values.length];
+        for (int i = 0; i < narrow.length; i++) {
+            narrow[i] = (short) (values[i] - least);
+        }
+        return narrow;
+    }
+
+    private int writeWidth(Bounds bounds) {
+        int bits = bounds.isEmpty() ? 0 : Long.SIZE - Long.numberOfLeadingZeros(bounds.max() - bounds.min());
+        int width = bits == 0 ? 0 : IntMath.ceilingPowerOfTwo(Math.ceilDiv(bits, Byte.SIZE));
+        room(1 + Long.BYTES).put((byte) width).putLong(bounds.min());
+        return width;
     }
 
     /// Writes a width of 0, 1, 2, 4 or 8 bytes, and the least value. Then come the differences from it, or at full
     /// width the values themselves.
     void writeLongs(long[] values) {
-        long least = values.length == 0 ? 0 : values[0];
-        long greatest = least;
-        for (long value : values) {
-            least = Math.min(least, value);
-            greatest = Math.max(greatest, value);
-        }
-        int bits = Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
-        int width = bits == 0 ? 0 : IntMath.ceilingPowerOfTwo(Math.ceilDiv(bits, Byte.SIZE));
-        room(1 + Long.BYTES).put((byte) width).putLong(least);
+        Bounds bounds = Bounds.of(values, null);
+        long least = bounds.min();
+        int width = writeWidth(bounds);
         ByteBuffer target = claim(values.length, width);
         switch (width) {
             case 0 -> {}

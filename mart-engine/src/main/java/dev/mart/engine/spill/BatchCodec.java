@@ -7,12 +7,15 @@ import dev.mart.common.error.SqlState;
 import dev.mart.common.type.Layout;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
+import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
@@ -29,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 ///
 /// ```text
 /// batch  = rows:int columns:int vector*
-/// vector = DICTIONARY entries:int vector integers | form:byte hasNulls:byte [one bit a row] values
+/// vector = DICTIONARY entries:int vector integers
+///        | RANGE form:byte scale:int base:long integers
+///        | form:byte hasNulls:byte [one bit a row] values
 /// ```
 public final class BatchCodec {
     private static final byte LONG = 0;
@@ -39,6 +44,7 @@ public final class BatchCodec {
     private static final byte TEXT = 4;
     private static final byte INTERVAL = 5;
     private static final byte DICTIONARY = 6;
+    private static final byte RANGE = 7;
 
     private BatchCodec() {}
 
@@ -52,6 +58,8 @@ public final class BatchCodec {
                     && coded.layout() == Layout.TEXT
                     && coded.dictionary().size() <= 2L * coded.size()) {
                 writeEntriesInUse(coded, out);
+            } else if (column instanceof RangeVector numbers) {
+                writeRange(numbers, out);
             } else {
                 write(column.flatten(), out);
             }
@@ -72,9 +80,9 @@ public final class BatchCodec {
         return new Batch(List.of(columns), rows);
     }
 
-    /// Decodes bytes from outside the cluster. Empty unless they are a batch with no dictionary, and with at most
-    /// `maxValues` rows times columns.
-    public static Optional<Batch> decodeFlat(ByteBuffer bytes, int maxValues) {
+    /// Decodes bytes from outside the cluster. Empty unless they are a batch with at most `maxValues` rows times
+    /// columns, in which any dictionary [shares short texts][DictionaryVector#sharesShortTexts].
+    public static Optional<Batch> decodeUntrusted(ByteBuffer bytes, int maxValues) {
         try {
             ArrayReader in = new ArrayReader(bytes);
             int rows = in.readInt();
@@ -83,11 +91,41 @@ public final class BatchCodec {
                 return Optional.empty();
             }
             Vector[] columns = new Vector[count];
-            Arrays.setAll(columns, _ -> readFlat(in.readByte(), in, rows));
+            Arrays.setAll(columns, _ -> checked(read(in, rows)));
             return Optional.of(new Batch(List.of(columns), rows));
         } catch (RuntimeException _) {
             return Optional.empty();
         }
+    }
+
+    private static Vector checked(Vector column) {
+        if (column instanceof DictionaryVector coded) {
+            Bounds codes = new Bounds(Vector.NULL_ROW, coded.dictionary().size() - 1);
+            checkArgument(codes.contains(Bounds.of(coded.codes())) && coded.sharesShortTexts(), "a bad dictionary");
+        }
+        return column;
+    }
+
+    private static void writeRange(RangeVector numbers, ArrayWriter out) {
+        out.writeByte(RANGE);
+        out.writeByte(numbers.layout() == Layout.DECIMAL ? DECIMAL : LONG);
+        out.writeInt(numbers.coding().scale());
+        out.writeLong(numbers.coding().base());
+        out.writeInts(numbers.codes());
+    }
+
+    private static RangeVector readRange(ArrayReader in, int rows) {
+        Layout layout = in.readByte() == DECIMAL ? Layout.DECIMAL : Layout.LONG;
+        int scale = in.readInt();
+        long base = in.readLong();
+        int[] codes = in.readInts(rows);
+        Bounds used = Bounds.of(codes);
+        checkArgument(
+                new Bounds(Vector.NULL_ROW, RangeVector.MAX_CODES - 1).contains(used)
+                        && (layout == Layout.DECIMAL || scale == 0),
+                "a bad range");
+        Bounds values = used.max() < 0 ? Bounds.EMPTY : new Bounds(base, Math.addExact(base, used.max()));
+        return new RangeVector(codes, Coding.Distances.of(values, layout, scale, used.min() < 0));
     }
 
     private static void writeEntriesInUse(DictionaryVector vector, ArrayWriter out) {
@@ -138,10 +176,12 @@ public final class BatchCodec {
     private static Vector read(ArrayReader in, int rows) {
         byte form = in.readByte();
         if (form == DICTIONARY) {
-            FlatVector entries = read(in, in.readInt()).flatten();
+            int count = in.readInt();
+            checkArgument(count <= rows, "a dictionary has entries that are not in use");
+            FlatVector entries = readFlat(in.readByte(), in, count);
             return new DictionaryVector(in.readInts(rows), entries);
         }
-        return readFlat(form, in, rows);
+        return form == RANGE ? readRange(in, rows) : readFlat(form, in, rows);
     }
 
     private static FlatVector readFlat(byte form, ArrayReader in, int rows) {

@@ -1,10 +1,12 @@
 package dev.mart.engine.statistics;
 
+import com.google.common.primitives.Booleans;
 import dev.mart.common.catalog.ColumnStatistics;
-import dev.mart.engine.key.KeyHash;
+import dev.mart.common.type.Layout;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.DoubleVector;
@@ -12,6 +14,7 @@ import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Nulls;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
@@ -24,10 +27,6 @@ import java.util.stream.LongStream;
 
 /// Measures the columns of rows as they are written.
 public final class StatisticsGatherer {
-    private static final int REGISTER_BITS = Integer.numberOfTrailingZeros(ColumnStatistics.REGISTERS);
-    /// Sketches are stored and merged, so this never changes. It differs from the seed that picked the rows' fragment.
-    private static final long SEED = 1;
-
     private StatisticsGatherer() {}
 
     /// The statistics of each column. Combine those of several batches with [ColumnStatistics#merge].
@@ -35,82 +34,91 @@ public final class StatisticsGatherer {
         return batch.columns().stream().map(StatisticsGatherer::measure).toList();
     }
 
-    private static long countNulls(Vector column) {
-        long nulls = 0;
-        if (!(column instanceof FlatVector flat && flat.nulls() == null)) {
-            for (int row = 0; row < column.size(); row++) {
-                nulls += Nulls.bit(column.isNull(row));
-            }
+    public static ColumnStatistics measure(Vector column) {
+        if (column instanceof DictionaryVector(int[] codes, TextVector entries) && entries.size() < codes.length) {
+            return measureTexts(codes, entries);
         }
-        return nulls;
+        return RangeVector.of(column)
+                .map(StatisticsGatherer::measureNumbers)
+                .orElseGet(() -> measureFlat(column.flatten()));
     }
 
-    /// The same set of values. A repeat changes nothing, and where there are many, it costs less to tick each value
-    /// off than to hash it.
-    private static FlatVector withFewerRepeats(Vector column) {
-        if (column instanceof DictionaryVector(int[] codes, FlatVector entries)
-                && entries.size() < codes.length
-                && !Nulls.hasNullRow(codes, codes.length)) {
-            boolean[] seen = new boolean[entries.size()];
-            for (int code : codes) {
-                seen[code] = true;
-            }
-            int[] used = Rows.where(seen, true);
-            return entries.select(used, used.length);
-        }
-        if (column instanceof LongVector(long[] values, boolean[] nulls) && nulls == null && values.length > 0) {
-            Bounds bounds = Bounds.of(values, null);
-            if (bounds.hasAtMost(values.length / 2)) {
-                boolean[] seen = new boolean[(int) (bounds.max() - bounds.min()) + 1];
-                for (long value : values) {
-                    seen[(int) (value - bounds.min())] = true;
-                }
-                return new LongVector(
-                        Arrays.stream(Rows.where(seen, true))
-                                .mapToLong(offset -> bounds.min() + offset)
-                                .toArray(),
-                        null);
-            }
-        }
-        return column.flatten();
+    private static ColumnStatistics measureNumbers(RangeVector numbers) {
+        int[] codes = numbers.codes();
+        Coding.Distances coding = numbers.coding();
+        int[] present = coding.hasNulls() ? withoutNulls(codes) : codes;
+        int nulls = codes.length - present.length;
+        // A repeat changes nothing, and where there are many, it costs less to tick each value off than to hash it.
+        int[] sketched = coding.size() <= present.length / 4 ? distinct(present, coding.size()) : present;
+        byte[] ranks = coding.layout() == Layout.LONG
+                ? Sketch.ranksOf(coding.base(), sketched)
+                : Sketch.ranksOf(coding.decode(sketched));
+        long bytes = (Long.BYTES + (long) Nulls.bit(nulls > 0)) * codes.length;
+        return statistics(nulls, ends(coding.bounds(), coding.scale()), ranks, bytes);
     }
 
-    private static ColumnStatistics measure(Vector column) {
-        long nulls = countNulls(column);
-        long bytes = bytes(column, nulls > 0);
-        FlatVector values = withFewerRepeats(column);
-        byte[] ranks = new byte[ColumnStatistics.REGISTERS];
+    private static int[] withoutNulls(int[] codes) {
+        int[] present = new int[codes.length];
+        int count = 0;
+        for (int code : codes) {
+            present[count] = code;
+            count += ~code >>> (Integer.SIZE - 1);
+        }
+        return Arrays.copyOf(present, count);
+    }
+
+    /// The codes that some row has, all of which are below `size`.
+    private static int[] distinct(int[] codes, int size) {
+        boolean[] seen = new boolean[size];
+        for (int code : codes) {
+            seen[code] = true;
+        }
+        return Rows.where(seen, true);
+    }
+
+    private static ColumnStatistics measureTexts(int[] codes, TextVector entries) {
+        int[] counts = new int[1 + entries.size()];
+        for (int code : codes) {
+            counts[1 + code]++;
+        }
+        long nulls = counts[1 + Vector.NULL_ROW];
+        long textBytes = 0;
+        boolean[] inUse = new boolean[entries.size()];
+        for (int entry = 0; entry < inUse.length; entry++) {
+            long count = counts[1 + entry];
+            inUse[entry] = count > 0;
+            nulls += entries.isNull(entry) ? count : 0;
+            textBytes += entries.isNull(entry) ? 0 : count * entries.byteLength(entry);
+        }
+        int[] used = Rows.where(inUse, true);
+        byte[] ranks = Sketch.ranksOf(entries.select(used, used.length));
+        return ColumnStatistics.of(nulls, 0, 0, ranks, decodedBytes(codes.length, nulls, textBytes));
+    }
+
+    private static ColumnStatistics measureFlat(FlatVector values) {
         boolean[] isNull = values.nulls();
-        long[] hashes =
-                values instanceof LongVector ? null : KeyHash.of(new Batch(List.of(values), values.size()), SEED);
-        // Integers are hashed as they are read, which spares the most common columns an array of hashes.
-        long[] words = hashes != null ? hashes : ((LongVector) values).values();
-        for (int row = 0; row < words.length; row++) {
-            long hash = hashes != null ? words[row] : KeyHash.of(words[row], SEED);
-            int register = (int) (hash >>> (Long.SIZE - REGISTER_BITS));
-            int rank = Long.numberOfLeadingZeros(hash << REGISTER_BITS) + 1;
-            if (rank > ranks[register] && (isNull == null || !isNull[row])) {
-                ranks[register] = (byte) rank;
+        long nulls = isNull == null ? 0 : Booleans.countTrue(isNull);
+        long bytes = values.retainedBytes();
+        if (values instanceof TextVector text) {
+            long textBytes = 0;
+            for (int row = 0; row < text.size(); row++) {
+                textBytes += text.isNull(row) ? 0 : text.byteLength(row);
             }
+            bytes = decodedBytes(text.size(), nulls, textBytes);
         }
-        DoubleSummaryStatistics range =
-                extremes(values).filter(Double::isFinite).summaryStatistics();
-        return range.getCount() > 0
-                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks, bytes)
-                : ColumnStatistics.of(nulls, 0, 0, ranks, bytes);
+        return statistics(nulls, extremes(values), Sketch.ranksOf(values), bytes);
     }
 
     /// Rows of text may share their bytes here, but will not once they are decoded.
-    private static long bytes(Vector column, boolean hasNulls) {
-        int[] codes = column instanceof DictionaryVector coded ? coded.codes() : null;
-        if (!((column instanceof DictionaryVector coded ? coded.dictionary() : column) instanceof TextVector text)) {
-            return column.flatten().retainedBytes();
-        }
-        long bytes = (2L * Integer.BYTES + Nulls.bit(hasNulls)) * column.size();
-        for (int row = 0; row < column.size(); row++) {
-            bytes += hasNulls && column.isNull(row) ? 0 : text.byteLength(codes == null ? row : codes[row]);
-        }
-        return bytes;
+    private static long decodedBytes(int rows, long nulls, long textBytes) {
+        return (2L * Integer.BYTES + Nulls.bit(nulls > 0)) * rows + textBytes;
+    }
+
+    private static ColumnStatistics statistics(long nulls, DoubleStream extremes, byte[] ranks, long bytes) {
+        DoubleSummaryStatistics range = extremes.filter(Double::isFinite).summaryStatistics();
+        return range.getCount() > 0
+                ? ColumnStatistics.of(nulls, range.getMin(), range.getMax(), ranks, bytes)
+                : ColumnStatistics.of(nulls, 0, 0, ranks, bytes);
     }
 
     /// Some of the numbers, among them the least and the greatest.

@@ -25,6 +25,16 @@ public record Bounds(long min, long max) {
         return new Bounds(min, max);
     }
 
+    public static Bounds of(int[] values) {
+        int min = Integer.MAX_VALUE;
+        int max = Integer.MIN_VALUE;
+        for (int value : values) {
+            min = Math.min(min, value);
+            max = Math.max(max, value);
+        }
+        return values.length == 0 ? EMPTY : new Bounds(min, max);
+    }
+
     /// No value is further from 0 than one more than this. It is quicker to find than the bounds.
     public static long magnitude(long... values) {
         long bits = 0;

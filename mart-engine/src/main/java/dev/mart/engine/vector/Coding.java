@@ -53,6 +53,14 @@ public sealed interface Coding {
 
     /// The distance from `base` of an integer, or of the digits of a decimal that has `scale`.
     record Distances(long base, int size, Layout layout, int scale, boolean hasNulls) implements Coding {
+        /// A code for each number within `bounds`, which an int must be able to count.
+        public static Distances of(Bounds bounds, Layout layout, int scale, boolean hasNulls) {
+            return bounds.isEmpty()
+                    ? new Distances(0, 0, layout, scale, hasNulls)
+                    : new Distances(
+                            bounds.min(), Math.toIntExact(bounds.max() - bounds.min() + 1), layout, scale, hasNulls);
+        }
+
         /// The numbers that have a code.
         public Bounds bounds() {
             return size == 0 ? Bounds.EMPTY : new Bounds(base, base + (size - 1));

@@ -5,6 +5,16 @@ import dev.mart.common.type.Value;
 /// Rows as positions in a shared `dictionary`, so that work can be done once per entry. A code may be
 /// [Vector#NULL_ROW]. Entries may repeat, be NULL, or be used by no row.
 public record DictionaryVector(int[] codes, FlatVector dictionary) implements CodedVector {
+    /// A row that shares a text takes its whole length once it is decoded, so only short ones may go uncounted.
+    public static final int MAX_SHARED_TEXT_BYTES = 128;
+
+    /// Whether the dictionary is of texts that are short, and no more than the rows.
+    public boolean sharesShortTexts() {
+        return dictionary instanceof TextVector texts
+                && texts.size() <= size()
+                && texts.longestBytes() <= MAX_SHARED_TEXT_BYTES;
+    }
+
     @Override
     public int size() {
         return codes.length;

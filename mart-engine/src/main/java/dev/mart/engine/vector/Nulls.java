@@ -39,6 +39,17 @@ public final class Nulls {
         return selected;
     }
 
+    /// False if it is quick to tell that no row is NULL.
+    public static boolean mayBeIn(Vector values) {
+        return switch (values) {
+            case FlatVector flat -> flat.nulls() != null;
+            case RangeVector range -> range.coding().hasNulls();
+            case DictionaryVector(int[] codes, FlatVector entries) ->
+                entries.nulls() != null || hasNullRow(codes, codes.length);
+            case CodedVector _ -> true;
+        };
+    }
+
     public static long retainedBytes(boolean @Nullable [] nulls) {
         return nulls == null ? 0 : nulls.length;
     }

@@ -23,6 +23,14 @@ public record TextVector(byte[] bytes, int[] starts, int[] ends, boolean @Nullab
         return ends[row] - starts[row];
     }
 
+    public int longestBytes() {
+        int longest = 0;
+        for (int row = 0; row < size(); row++) {
+            longest = Math.max(longest, byteLength(row));
+        }
+        return longest;
+    }
+
     public String stringAt(int row) {
         return new String(bytes, starts[row], byteLength(row), UTF_8);
     }

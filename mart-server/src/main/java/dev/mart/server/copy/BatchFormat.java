@@ -9,12 +9,17 @@ import dev.mart.engine.value.Integers;
 import dev.mart.engine.value.Utf8;
 import dev.mart.engine.vector.BigDecimalVector;
 import dev.mart.engine.vector.Bounds;
+import dev.mart.engine.vector.CodedVector;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalVector;
+import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.DoubleVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalVector;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.TextVector;
+import dev.mart.engine.vector.Vector;
 import java.util.function.IntPredicate;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
@@ -41,6 +46,19 @@ public final class BatchFormat {
             case DecimalVector decimals -> kind == TypeKind.DECIMAL && holds(type, decimals);
             case TextVector text -> (kind == TypeKind.TEXT || kind == TypeKind.VARCHAR) && holds(type, text);
             case BigDecimalVector _, IntervalVector _ -> false;
+        };
+    }
+
+    /// Whether the values are codes, and `type` [#holds] all that these could stand for, which is quick to tell.
+    public static boolean holdsAllCodes(SqlType type, Vector values) {
+        return switch (values) {
+            case DictionaryVector coded -> coded.sharesShortTexts() && holds(type, coded.dictionary());
+            // A time that must be rounded can lie between two that need not be.
+            case RangeVector(int[] _, Coding.Distances coding) ->
+                (coding.layout() == Layout.DECIMAL || type.precision() == SqlType.UNBOUNDED)
+                        && coding.size() > 0
+                        && holds(type, coding.decode(new int[] {0, coding.size() - 1}));
+            case CodedVector _, FlatVector _ -> false;
         };
     }
 

@@ -39,7 +39,7 @@ final class FrameParser implements ChunkReader {
         if (number < 0) {
             return null;
         }
-        Batch sent = BatchCodec.decodeFlat(
+        Batch sent = BatchCodec.decodeUntrusted(
                         ByteBuffer.wrap(buffer.bytes(), 0, buffer.size()), BatchFormat.MAX_FRAME_VALUES)
                 .filter(batch -> batch.columns().size() == columns.size())
                 .orElseThrow(() -> SqlError.of(
@@ -47,7 +47,11 @@ final class FrameParser implements ChunkReader {
         List<Vector> values = new ArrayList<>(sent.columns());
         for (int i = 0; i < values.size(); i++) {
             ColumnDefinition column = columns.get(i);
+            if (BatchFormat.holdsAllCodes(column.type(), values.get(i))) {
+                continue;
+            }
             FlatVector given = values.get(i).flatten();
+            values.set(i, given);
             if (!BatchFormat.holds(column.type(), given)) {
                 VectorBuilder read = VectorBuilder.of(column.type().layout(), given.size());
                 try {

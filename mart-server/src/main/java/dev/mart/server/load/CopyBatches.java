@@ -8,6 +8,7 @@ import dev.mart.engine.spill.BatchCodec;
 import dev.mart.engine.value.ByteOutput;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.Vector;
 import dev.mart.server.copy.BatchFormat;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -63,8 +65,8 @@ final class CopyBatches extends FileRows {
         SortedMap<Integer, CellConverter.BadValue> bad = new TreeMap<>();
         List<Vector> columns = new ArrayList<>();
         for (CellConverter converter : converters) {
-            FlatVector values = batch.column(converter.field().index()).flatten();
-            columns.add(goesAsItIs(values, converter) ? values : spell(converter, batch.size(), bad));
+            Vector values = batch.column(converter.field().index());
+            columns.add(asItIs(values, converter).orElseGet(() -> spell(converter, batch.size(), bad)));
         }
         Batch converted = new Batch(columns, batch.size());
         bad.forEach((row, reason) -> reject(reader.row(row), reason));
@@ -75,13 +77,21 @@ final class CopyBatches extends FileRows {
                         .toArray());
     }
 
-    private static boolean goesAsItIs(FlatVector values, CellConverter converter) {
+    /// The values in a form for a frame. Empty unless the column can store them all unchanged.
+    private static Optional<Vector> asItIs(Vector values, CellConverter converter) {
         TypeKind from = requireNonNull(converter.field().declared()).kind();
         TargetColumn column = converter.column();
         TypeKind to = column.type().kind();
-        return (from == to || (from.isInteger() && to.isInteger()) || (from == TypeKind.TEXT && to == TypeKind.VARCHAR))
-                && (!column.notNull() || values.nulls() == null)
-                && BatchFormat.holds(column.type(), values);
+        boolean alike =
+                from == to || (from.isInteger() && to.isInteger()) || (from == TypeKind.TEXT && to == TypeKind.VARCHAR);
+        if (!alike || (column.notNull() && Nulls.mayBeIn(values))) {
+            return Optional.empty();
+        }
+        if (BatchFormat.holdsAllCodes(column.type(), values)) {
+            return Optional.of(values);
+        }
+        FlatVector flat = values.flatten();
+        return BatchFormat.holds(column.type(), flat) ? Optional.of(flat) : Optional.empty();
     }
 
     /// Adds to `bad` each row that is not yet there and whose value cannot be loaded.

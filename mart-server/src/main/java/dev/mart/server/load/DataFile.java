@@ -18,7 +18,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class DataFile {
     private static final Pattern JSON_START =
             Pattern.compile("\uFEFF?(?:\\s|(?://|```).*+)*+(?:\\[\\s*+)?\\{\\s*+[\"}]");
 
-    private interface Work<T> {
+    interface Work<T extends @Nullable Object> {
         T run() throws IOException;
     }
 
@@ -144,7 +143,7 @@ public final class DataFile {
         }
     }
 
-    private <T> T explained(Work<T> work) {
+    private <T extends @Nullable Object> T explained(Work<T> work) {
         try {
             return work.run();
         } catch (IOException | RuntimeException e) {
@@ -208,12 +207,8 @@ public final class DataFile {
         }
 
         /// Runs another way of reading on than [#next].
-        <T extends @Nullable Object> T explained(Supplier<T> reading) {
-            try {
-                return reading.get();
-            } catch (RuntimeException e) {
-                throw explain(e, 0);
-            }
+        <T extends @Nullable Object> T explained(Work<T> reading) {
+            return DataFile.this.explained(reading);
         }
 
         /// See [RowReader#next].

@@ -5,15 +5,18 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /// A file that is read range by range. The library's own would map it, and so keep all that was read resident.
 final class ParquetBytes implements InputFile {
     private final Path path;
+    private final long size;
     private final FileChannel channel;
 
     ParquetBytes(Path path) throws IOException {
         this.path = path;
+        size = Files.size(path);
         channel = FileChannel.open(path);
     }
 
@@ -22,10 +25,15 @@ final class ParquetBytes implements InputFile {
 
     @Override
     public ByteBuffer readRange(long offset, int length) throws IOException {
-        if (offset < 0 || length < 0 || length > channel.size() - offset) {
+        return read(offset, length, ByteBuffer.allocate(0));
+    }
+
+    /// The range, at the start of `spare` if that has room.
+    ByteBuffer read(long offset, int length, ByteBuffer spare) throws IOException {
+        if (offset < 0 || length < 0 || length > size - offset) {
             throw new EOFException("it refers to bytes beyond its end");
         }
-        ByteBuffer range = ByteBuffer.allocate(length);
+        ByteBuffer range = length <= spare.capacity() ? spare.clear().limit(length) : ByteBuffer.allocate(length);
         while (range.hasRemaining()) {
             if (channel.read(range, offset + range.position()) < 0) {
                 throw new EOFException("it became shorter while it was read");
@@ -35,8 +43,8 @@ final class ParquetBytes implements InputFile {
     }
 
     @Override
-    public long length() throws IOException {
-        return channel.size();
+    public long length() {
+        return size;
     }
 
     @Override

@@ -11,14 +11,17 @@ import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.value.DateTimes;
 import dev.mart.engine.value.Decimals;
+import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DecimalBuilder;
 import dev.mart.engine.vector.DecimalVector;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.IntervalBuilder;
 import dev.mart.engine.vector.LongBuilder;
 import dev.mart.engine.vector.LongVector;
+import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.TextBuilder;
 import dev.mart.engine.vector.TextVector;
+import dev.mart.engine.vector.Vector;
 import dev.mart.engine.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,11 +29,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 
-/// The SQL type of a Parquet column, and how a batch of it becomes a vector of that type.
-record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
+/// The SQL type of a Parquet column, and how values as they are stored become a vector of that type. They are stored
+/// as integers, doubles or bytes, which are not yet known to be UTF-8.
+record ParquetColumn(SqlType type, UnaryOperator<Vector> decoder) {
     private static final long UNIX_EPOCH_MICROS = DateTimes.UNIX_EPOCH_DATE * DateTimes.MICROS_PER_DAY;
     private static final int THOUSAND = 1000;
 
@@ -71,21 +75,20 @@ record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
 
     private static ParquetColumn physical(PhysicalType type) {
         return switch (type) {
-            case BOOLEAN -> new ParquetColumn(SqlType.BOOLEAN, ParquetBatch::booleans);
-            case INT32 -> new ParquetColumn(SqlType.INTEGER, ParquetBatch::integers);
-            case INT64 -> new ParquetColumn(SqlType.BIGINT, ParquetBatch::integers);
-            case FLOAT -> new ParquetColumn(SqlType.REAL, ParquetBatch::floats);
-            case DOUBLE -> new ParquetColumn(SqlType.DOUBLE, ParquetBatch::doubles);
+            case BOOLEAN -> new ParquetColumn(SqlType.BOOLEAN, UnaryOperator.identity());
+            case INT32 -> new ParquetColumn(SqlType.INTEGER, UnaryOperator.identity());
+            case INT64 -> new ParquetColumn(SqlType.BIGINT, UnaryOperator.identity());
+            case FLOAT -> new ParquetColumn(SqlType.REAL, UnaryOperator.identity());
+            case DOUBLE -> new ParquetColumn(SqlType.DOUBLE, UnaryOperator.identity());
             case INT96 -> binary(SqlType.TIMESTAMPTZ, ParquetColumn::julianTimestamp);
-            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new ParquetColumn(SqlType.TEXT, ParquetBatch::texts);
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> new ParquetColumn(SqlType.TEXT, UnaryOperator.identity());
         };
     }
 
     private static ParquetColumn decimal(PhysicalType stored, int precision, int scale) {
         SqlType type = precision <= SqlType.MAX_DECIMAL_PRECISION ? SqlType.decimal(precision, scale) : SqlType.NUMERIC;
         return stored == PhysicalType.INT32 || stored == PhysicalType.INT64
-                ? new ParquetColumn(
-                        type, batch -> new DecimalVector(batch.integers().values(), scale, batch.nulls()))
+                ? new ParquetColumn(type, digits -> scaled(digits, scale))
                 : binary(type, (bytes, into) -> {
                     byte[] digits = new byte[bytes.remaining()];
                     bytes.get(digits);
@@ -93,10 +96,18 @@ record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
                 });
     }
 
+    private static Vector scaled(Vector digits, int scale) {
+        if (digits instanceof RangeVector(int[] codes, Coding.Distances range)) {
+            return new RangeVector(codes, Coding.Distances.of(range.bounds(), Layout.DECIMAL, scale, range.hasNulls()));
+        }
+        LongVector integers = (LongVector) digits.flatten();
+        return new DecimalVector(integers.values(), scale, integers.nulls());
+    }
+
     /// For a type that is stored as integers.
     private static ParquetColumn mapped(SqlType type, LongUnaryOperator conversion) {
         return new ParquetColumn(type, batch -> {
-            LongVector integers = batch.integers();
+            LongVector integers = (LongVector) batch.flatten();
             long[] values = integers.values();
             for (int row = 0; row < values.length; row++) {
                 values[row] = integers.isNull(row) ? 0 : conversion.applyAsLong(values[row]);
@@ -108,7 +119,7 @@ record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
     /// For a type that is stored as bytes.
     private static ParquetColumn binary(SqlType type, BiConsumer<ByteBuffer, VectorBuilder> reader) {
         return new ParquetColumn(type, batch -> {
-            TextVector stored = batch.texts();
+            TextVector stored = (TextVector) batch.flatten();
             ByteBuffer bytes = ByteBuffer.wrap(stored.bytes());
             VectorBuilder values = VectorBuilder.of(type.layout(), stored.size());
             for (int row = 0; row < stored.size(); row++) {
@@ -122,9 +133,9 @@ record ParquetColumn(SqlType type, Function<ParquetBatch, FlatVector> decoder) {
         });
     }
 
-    private static FlatVector unsignedLongs(ParquetBatch batch) {
+    private static FlatVector unsignedLongs(Vector batch) {
         DecimalBuilder values = new DecimalBuilder(batch.size());
-        LongVector stored = batch.integers();
+        LongVector stored = (LongVector) batch.flatten();
         for (int row = 0; row < stored.size(); row++) {
             if (stored.isNull(row)) {
                 values.appendNull();

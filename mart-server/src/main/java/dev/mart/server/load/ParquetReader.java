@@ -1,8 +1,11 @@
 package dev.mart.server.load;
 
-import dev.hardwood.reader.ColumnReaders;
-import dev.hardwood.reader.ParquetFileReader;
-import dev.hardwood.schema.ColumnProjection;
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.metadata.FileMetaData;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.schema.FileSchema;
 import dev.hardwood.schema.SchemaNode;
 import dev.mart.engine.value.ByteOutput;
 import dev.mart.engine.value.TextOutput;
@@ -13,7 +16,10 @@ import dev.mart.engine.vector.Vector;
 import dev.mart.server.copy.BatchFormat;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -25,86 +31,88 @@ final class ParquetReader implements RowReader {
     private static final Logger LIBRARY_LOG = Logger.getLogger("dev.hardwood");
 
     private static final int MAX_BATCH_BYTES = 4 << 20;
-    private static final int READ_BYTES = 1 << 20;
 
     static {
         LIBRARY_LOG.setLevel(Level.WARNING);
-        // Left alone, it holds eight decoded pages of each column, and reads 128 MB of each at a time.
-        System.setProperty("hardwood.internal.maxOutstanding", "2");
-        System.setProperty("hardwood.internal.maxCoalescedBytes", Integer.toString(READ_BYTES));
-        System.setProperty("hardwood.internal.sequentialChunkSize", Integer.toString(READ_BYTES));
     }
 
-    private final ParquetFileReader file;
+    private final ParquetBytes file;
+    private final FileMetaData footer;
     private final List<ParquetColumn> columns;
     private final List<Field> fields = new ArrayList<>();
     private final List<TextOutput> spellers;
     private final Row row = new Row();
     private final ByteOutput spelled = new ByteOutput();
-    /// Opened for the first batch, as they start to decode ahead.
-    private @Nullable ColumnReaders readers;
-
-    private final List<ParquetBatch> stored = new ArrayList<>();
+    private final List<ParquetPages> pages = new ArrayList<>();
+    private final Iterator<RowGroup> groups;
+    private final int batchRows;
+    private long rowsLeftInGroup;
+    /// The columns of `batch` whose cells have been asked for, by their position.
+    private final Map<Integer, FlatVector> flattened = new HashMap<>();
     private Batch batch = new Batch(List.of(), 0);
     private long rowsBeforeBatch;
     private int nextRow;
 
     /// Takes over `bytes`, unless it throws.
     ParquetReader(ParquetBytes bytes) throws IOException {
-        file = ParquetFileReader.open(bytes);
-        try {
-            List<SchemaNode> nodes = file.getFileSchema().getRootNode().children();
-            columns = nodes.stream().map(ParquetColumn::of).toList();
-            spellers =
-                    columns.stream().map(column -> TextOutput.of(column.type())).toList();
-            for (int i = 0; i < nodes.size(); i++) {
-                fields.add(new Field(i, nodes.get(i).name(), columns.get(i).type()));
-            }
-        } catch (RuntimeException e) {
-            file.close();
-            throw e;
+        file = bytes;
+        footer = ParquetMetadataReader.readMetadata(bytes);
+        FileSchema schema = FileSchema.fromSchemaElements(footer.schema());
+        List<SchemaNode> nodes = schema.getRootNode().children();
+        columns = nodes.stream().map(ParquetColumn::of).toList();
+        spellers = columns.stream().map(column -> TextOutput.of(column.type())).toList();
+        for (int i = 0; i < nodes.size(); i++) {
+            fields.add(new Field(i, nodes.get(i).name(), columns.get(i).type()));
+            pages.add(new ParquetPages(bytes, schema.getColumn(i), columns.get(i)));
         }
+        groups = footer.rowGroups().iterator();
+        batchRows = batchRows();
     }
 
-    /// The next rows, with a column of its declared type for each field; null after the last. They are good until
-    /// the next call.
+    /// The next rows, with a column of its declared type for each field; null after the last. A batch ends where a
+    /// page of any column does.
     @Nullable
-    Batch nextBatch() {
-        if (readers == null) {
-            readers = file.buildColumnReaders(ColumnProjection.all())
-                    .batchSize(batchRows())
-                    .build();
-            for (int i = 0; i < columns.size(); i++) {
-                stored.add(new ParquetBatch(readers.getColumnReader(i)));
-            }
-        }
+    Batch nextBatch() throws IOException {
         rowsBeforeBatch += batch.size();
         nextRow = 0;
         batch = new Batch(List.of(), 0);
-        if (!readers.nextBatch()) {
-            if (rowsBeforeBatch != file.getFileMetaData().numRows()) {
-                throw new IllegalStateException("it has another number of rows than its footer says");
+        flattened.clear();
+        while (rowsLeftInGroup <= 0) {
+            if (!groups.hasNext()) {
+                checkState(rowsBeforeBatch == footer.numRows(), "it has another number of rows than its footer says");
+                return null;
             }
-            return null;
+            RowGroup group = groups.next();
+            for (int i = 0; i < pages.size(); i++) {
+                pages.get(i).start(group.columns().get(i), group.numRows());
+            }
+            rowsLeftInGroup = group.numRows();
+        }
+        int rows = batchRows;
+        for (ParquetPages column : pages) {
+            rows = Math.min(rows, column.rowsInPage());
         }
         List<Vector> vectors = new ArrayList<>();
-        for (ParquetColumn column : columns) {
-            vectors.add(column.decoder().apply(stored.get(vectors.size())));
+        for (ParquetPages column : pages) {
+            vectors.add(column.read(rows));
         }
-        batch = new Batch(vectors, readers.getRecordCount());
+        rowsLeftInGroup -= rows;
+        batch = new Batch(vectors, rows);
         return batch;
     }
 
     private int batchRows() {
-        long rowBytes = file.getFileMetaData().rowGroups().stream()
+        long rowBytes = footer.rowGroups().stream()
                 .mapToLong(group -> group.totalByteSize() / Math.max(group.numRows(), 1))
                 .reduce(1, Math::max);
         return Math.clamp(
-                MAX_BATCH_BYTES / rowBytes, 1, Math.max(1, BatchFormat.MAX_FRAME_VALUES / 2 / columns.size()));
+                MAX_BATCH_BYTES / rowBytes,
+                1,
+                Math.max(1, BatchFormat.MAX_FRAME_VALUES / 2 / Math.max(1, columns.size())));
     }
 
     @Override
-    public @Nullable Row next() {
+    public @Nullable Row next() throws IOException {
         while (nextRow == batch.size()) {
             if (nextBatch() == null) {
                 return null;
@@ -130,7 +138,8 @@ final class ParquetReader implements RowReader {
     }
 
     private void spell(int index, int cell) {
-        FlatVector values = batch.column(cell).flatten();
+        FlatVector values =
+                flattened.computeIfAbsent(cell, _ -> batch.column(cell).flatten());
         if (!values.isNull(index)) {
             spelled.clear();
             spellers.get(cell).write(values, index, spelled);
@@ -148,16 +157,11 @@ final class ParquetReader implements RowReader {
 
     @Override
     public double fraction() {
-        return (double) (rowsBeforeBatch + nextRow)
-                / Math.max(file.getFileMetaData().numRows(), 1);
+        return (double) (rowsBeforeBatch + nextRow) / Math.max(footer.numRows(), 1);
     }
 
     @Override
     public void close() throws IOException {
-        try (file) {
-            if (readers != null) {
-                readers.close();
-            }
-        }
+        file.close();
     }
 }

@@ -9,7 +9,7 @@ import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.value.TextOutput;
 import dev.mart.engine.vector.Batch;
-import dev.mart.engine.vector.FlatVector;
+import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.Vector;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -29,8 +29,7 @@ public final class Constraints {
         for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
             ColumnDefinition column = table.columns().get(ordinal);
             Vector values = rows.column(ordinal);
-            boolean mayFail = (column.notNull() || table.primaryKey().contains(ordinal))
-                    && !(values instanceof FlatVector flat && flat.nulls() == null);
+            boolean mayFail = (column.notNull() || table.primaryKey().contains(ordinal)) && Nulls.mayBeIn(values);
             for (int row = 0; mayFail && row < failingRow; row++) {
                 if (values.isNull(row)) {
                     failingRow = row;

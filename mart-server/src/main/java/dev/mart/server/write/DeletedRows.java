@@ -7,9 +7,10 @@ import dev.mart.common.catalog.Deletion;
 import dev.mart.common.message.SegmentId;
 import dev.mart.engine.memory.MemoryBudget;
 import dev.mart.engine.segment.DeleteBitmaps;
-import dev.mart.engine.vector.BatchBuilder;
+import dev.mart.engine.segment.SegmentWriter;
+import dev.mart.engine.staging.StagedRows;
+import dev.mart.engine.staging.Staging;
 import dev.mart.server.leader.Term;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -78,8 +79,12 @@ final class DeletedRows implements AutoCloseable {
             bitmaps.keySet().stream()
                     .collect(Collectors.groupingBy(SegmentId::fragment))
                     .forEach((fragment, segments) -> {
-                        RowBuffer buffer = new RowBuffer(DeleteBitmaps.TYPES, new AtomicLong(), new ArrayDeque<>());
-                        Consumer<BatchBuilder> store = words -> stream.add(fragment, words.build(), List.of());
+                        RowBuffer buffer = new RowBuffer(new Staging(DeleteBitmaps.TYPES), new AtomicLong());
+                        Consumer<StagedRows> store = words -> {
+                            SegmentWriter blocks = new SegmentWriter(words.size());
+                            words.columns(List.of()).forEachRemaining(blocks::add);
+                            stream.add(fragment, blocks, List.of());
+                        };
                         for (SegmentId segment : segments) {
                             buffer.add(DeleteBitmaps.encode(
                                             requireNonNull(places.get(segment.part())), segment.index(), of(segment)))

@@ -8,14 +8,13 @@ import dev.mart.common.catalog.Part;
 import dev.mart.common.message.SegmentData;
 import dev.mart.common.message.SegmentId;
 import dev.mart.engine.segment.EncodedSegment;
-import dev.mart.engine.segment.Segments;
-import dev.mart.engine.vector.Batch;
+import dev.mart.engine.segment.SegmentWriter;
 import dev.mart.server.leader.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
-/// Encodes the segments of one new part and sends them to the nodes. Many threads may add at once.
+/// Numbers the segments of one new part and sends them to the nodes. Many threads may add at once.
 final class PartStream implements AutoCloseable {
     private final Term term;
     private final UUID id;
@@ -34,15 +33,14 @@ final class PartStream implements AutoCloseable {
         id = term.retention().newPart();
     }
 
-    /// Makes one segment of `blocks`.
-    void add(int fragment, Batch blocks, List<ColumnStatistics> measured) {
-        EncodedSegment segment = Segments.encode(blocks);
+    void add(int fragment, SegmentWriter blocks, List<ColumnStatistics> measured) {
+        EncodedSegment segment = blocks.finish();
         synchronized (this) {
             SegmentData data = new SegmentData(
                     new SegmentId(id, fragment, segmentCounts[fragment]++), segment.header(), segment.blocks());
             replication.add(data);
             fragmentBytes[fragment] += data.bytes();
-            rows += blocks.size();
+            rows += blocks.rows();
             statistics = ColumnStatistics.merge(statistics, measured);
         }
     }

@@ -2,25 +2,23 @@ package dev.mart.server.write;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
+import dev.mart.common.catalog.ColumnStatistics;
 import dev.mart.common.catalog.Placement;
 import dev.mart.common.catalog.TableDefinition;
 import dev.mart.common.type.Layout;
-import dev.mart.common.type.SqlType;
 import dev.mart.common.type.Value;
 import dev.mart.engine.flow.Cancellation;
 import dev.mart.engine.flow.Lanes;
 import dev.mart.engine.key.Fragmenting;
 import dev.mart.engine.memory.MemoryBudget;
-import dev.mart.engine.segment.Segments;
-import dev.mart.engine.sort.Sorting;
+import dev.mart.engine.segment.SegmentWriter;
+import dev.mart.engine.staging.StagedRows;
+import dev.mart.engine.staging.Staging;
 import dev.mart.engine.statistics.StatisticsGatherer;
 import dev.mart.engine.vector.Batch;
-import dev.mart.engine.vector.BatchBuilder;
 import dev.mart.engine.vector.FlatVector;
-import dev.mart.engine.vector.Repeats;
 import dev.mart.engine.vector.Rows;
 import dev.mart.engine.vector.Vector;
 import dev.mart.server.leader.Term;
@@ -29,9 +27,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
 import java.util.UUID;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,10 +44,9 @@ final class PartWriter implements AutoCloseable {
     private final TableDefinition table;
     private final MemoryBudget memory;
 
+    private final Staging staging;
     private final List<RowBuffer> buffers;
     private final AtomicLong bufferedBytes = new AtomicLong();
-    /// Rows wait here longer than a young collection, which would copy each new array. So full ones are used again.
-    private final Queue<BatchBuilder> spares = new ArrayBlockingQueue<>(CORES);
     /// The fragments that a table without FRAGMENT BY gives its segments to, one after another.
     private final Iterator<Integer> rotation;
 
@@ -63,8 +58,8 @@ final class PartWriter implements AutoCloseable {
         this.memory = memory.child();
         Placement placement = term.state().placement();
 
-        List<SqlType> types = table.types();
-        buffers = Stream.generate(() -> new RowBuffer(types, bufferedBytes, spares))
+        staging = new Staging(table.types());
+        buffers = Stream.generate(() -> new RowBuffer(staging, bufferedBytes))
                 .limit(isKeyed() ? placement.fragments() : 1)
                 .toList();
         rotation = Iterators.cycle(table.dimension() || isKeyed() ? List.of(0) : takingTurns(placement));
@@ -78,8 +73,10 @@ final class PartWriter implements AutoCloseable {
             encodeAll(0, buffers.getFirst().add(batch));
         }
         // When memory is short, the fullest buffer makes a smaller segment.
-        while (!memory.tryResize(bufferedBytes.get() + stream.heldBytes())) {
-            spares.clear();
+        while (!memory.tryResize(bufferedBytes.get() + staging.retainedBytes() + stream.heldBytes())) {
+            if (staging.shrink()) {
+                continue;
+            }
             int fullest = IntStream.range(0, buffers.size())
                     .boxed()
                     .max(Comparator.comparingLong(buffer -> buffers.get(buffer).bytes()))
@@ -132,44 +129,39 @@ final class PartWriter implements AutoCloseable {
         int[] fragments =
                 Fragmenting.fragmentsOf(batch.project(key).columns(), table.types(key), batch.size(), buffers.size());
         int[][] rowsOf = Rows.byBucket(fragments, buffers.size());
+        Batch prepared = staging.prepare(batch);
         for (int fragment = 0; fragment < rowsOf.length; fragment++) {
             if (rowsOf[fragment].length > 0) {
-                encodeAll(fragment, buffers.get(fragment).add(batch, rowsOf[fragment]));
+                encodeAll(fragment, buffers.get(fragment).add(prepared, rowsOf[fragment]));
             }
         }
     }
 
-    private void encodeAll(int buffer, List<BatchBuilder> segments) {
-        for (BatchBuilder complete : segments) {
-            encode(buffer, complete);
-            if (complete.size() == Segments.MAX_ROWS) {
-                complete.clear();
-                spares.offer(complete);
-            }
-        }
+    private void encodeAll(int buffer, List<StagedRows> segments) {
+        segments.forEach(complete -> encode(buffer, complete));
     }
 
     private void flush(int buffer) {
         buffers.get(buffer).take().ifPresent(taken -> encode(buffer, taken));
     }
 
-    private void encode(int buffer, BatchBuilder builder) {
-        Batch batch = builder.build();
-        Batch blocks = asBlocks(table.sortBy().isEmpty() ? batch : Sorting.sort(batch, table.sortBy()));
-        stream.add(isKeyed() ? buffer : nextFragment(), blocks, StatisticsGatherer.gather(blocks));
+    private void encode(int buffer, StagedRows rows) {
+        SegmentWriter blocks = new SegmentWriter(rows.size());
+        List<ColumnStatistics> measured = new ArrayList<>();
+        Iterator<Vector> columns = rows.columns(table.sortBy());
+        List<Integer> dropped = table.storage().dropped();
+        for (int block = 0; block < table.columns().size() + dropped.size(); block++) {
+            Vector values =
+                    dropped.contains(block) ? FlatVector.repeat(Layout.LONG, Value.NULL, rows.size()) : columns.next();
+            blocks.add(values);
+            measured.add(StatisticsGatherer.measure(values));
+        }
+        staging.recycle(rows);
+        stream.add(isKeyed() ? buffer : nextFragment(), blocks, measured);
     }
 
     private synchronized int nextFragment() {
         return rotation.next();
-    }
-
-    /// Fills the places of dropped columns, and folds repeated texts for both the encoder and the statistics.
-    private Batch asBlocks(Batch rows) {
-        List<Vector> blocks = new ArrayList<>(Lists.transform(rows.columns(), Repeats::fold));
-        table.storage()
-                .dropped()
-                .forEach(block -> blocks.add(block, FlatVector.repeat(Layout.LONG, Value.NULL, rows.size())));
-        return new Batch(blocks, rows.size());
     }
 
     @Override

@@ -41,9 +41,12 @@ final class Replication {
     /// A dimension part up to this size goes straight to every worker. A larger one spreads from worker to worker.
     private static final long DIRECT_PUSH_BYTES = 1 << 20;
 
-    /// The fragments of a load fill their segments at about the same time. Such a burst is stored while the next rows
-    /// are read.
-    private static final int MAX_ROUNDS_IN_FLIGHT = 4;
+    /// Segments leave as soon as they make a message this large. Those that wait through a young collection or two
+    /// would stay in the heap long after they are stored, and so make it grow with the load.
+    private static final long ROUND_BYTES = 2 << 20;
+    /// Enough to keep the disks busy while the next segments are encoded.
+    private static final int MAX_ROUNDS_IN_FLIGHT =
+            Math.max(3, Runtime.getRuntime().availableProcessors());
 
     /// The messages that one [#send] made, and the size of their segments.
     private record Round(Map<Peer, CompletableFuture<?>> calls, long bytes) {}
@@ -65,12 +68,12 @@ final class Replication {
 
     /// Waits only if a message is full while too many before it are still being stored, which bounds the memory.
     void add(SegmentData segment) {
-        if (unsentBytes + segment.bytes() > SegmentData.MESSAGE_BYTES) {
-            send(false);
-        }
         unsent.add(segment);
         unsentBytes += segment.bytes();
         heldBytes.addAndGet(segment.bytes());
+        if (unsentBytes >= ROUND_BYTES) {
+            send(false);
+        }
     }
 
     /// Returns once every segment is on the disk of some node. With `last`, no more will follow.
