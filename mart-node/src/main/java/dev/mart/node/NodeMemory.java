@@ -11,8 +11,8 @@ import dev.mart.node.segment.DimensionCache;
 /// A process's memory, divided between its uses. All the nodes in one process should share one. The part that is
 /// not given out is for the garbage collector, and for the batches that operators are working on.
 public final class NodeMemory {
-    private static final int BLOCK_PERCENT = 30;
-    private static final int ALIGNED_PERCENT = 18;
+    private static final int BLOCK_PERCENT = 26;
+    private static final int ALIGNED_PERCENT = 24;
     private static final int WORK_PERCENT = 20;
     private static final int DIMENSION_PERCENT = 8;
     private static final int EXCHANGE_PERCENT = 6;

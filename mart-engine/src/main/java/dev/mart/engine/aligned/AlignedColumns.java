@@ -6,9 +6,11 @@ import com.github.benmanes.caffeine.cache.Policy;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.mart.common.error.SqlError;
+import dev.mart.engine.segment.RowIndex;
 import dev.mart.engine.segment.Segment;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
@@ -19,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// A process's aligned columns. One is built, in the background, once queries have missed it twice.
+/// A process's aligned columns. One is built, in the background, once queries have missed it twice. If they test it,
+/// it is also given an index while there is room.
 public final class AlignedColumns {
     private static final Logger LOG = LoggerFactory.getLogger(AlignedColumns.class);
     private static final int ENTRY_BYTES = 256;
@@ -49,7 +52,7 @@ public final class AlignedColumns {
 
     private record Entry(int misses, @Nullable AlignedColumn column) {
         int bytes() {
-            return ENTRY_BYTES + (column == null ? 0 : (int) column.codes().retainedBytes());
+            return ENTRY_BYTES + (column == null ? 0 : (int) column.codes.retainedBytes());
         }
     }
 
@@ -57,6 +60,7 @@ public final class AlignedColumns {
     private final long limitBytes;
     private final Executor builder;
     private final Cache<Key, Entry> entries;
+    private final RowIndexes indexes = new RowIndexes();
 
     /// Builds on one thread, and forgets requests that pile up: queries will make them again.
     public AlignedColumns(long limitBytes) {
@@ -80,6 +84,11 @@ public final class AlignedColumns {
                 .<Key, Entry>weigher((_, entry) -> entry.bytes())
                 // Frees the columns of dropped tables and of old dimension versions.
                 .expireAfterAccess(Duration.ofDays(7))
+                .<Key, Entry>evictionListener((_, entry, _) -> {
+                    if (entry != null && entry.column() != null) {
+                        indexes.remove(entry.column());
+                    }
+                })
                 .executor(Runnable::run)
                 .build();
     }
@@ -89,15 +98,21 @@ public final class AlignedColumns {
     }
 
     public long usedBytes() {
+        return columnBytes() + indexes.usedBytes();
+    }
+
+    private long columnBytes() {
         return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
     }
 
-    /// Sorts the segments by whether they have the attributes now, and counts the misses of those that do not.
-    public Coverage cover(List<Segment> segments, List<Attribute> attributes) {
+    /// Sorts the segments by whether they have the attributes now, and counts the misses of those that do not. The
+    /// query has conditions on the attributes whose places are in `tested`.
+    public Coverage cover(List<Segment> segments, List<Attribute> attributes, BitSet tested) {
         List<Attribute.Id> wanted =
                 attributes.stream().map(Attribute::id).map(ids::intern).toList();
         Policy<Key, Entry> quiet = entries.policy();
         Coverage coverage = new Coverage(new ArrayList<>(), new ArrayList<>());
+        boolean lacksIndex = false;
         for (Segment segment : segments) {
             List<AlignedColumn> columns = new ArrayList<>(wanted.size());
             boolean isSample = ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0;
@@ -105,6 +120,7 @@ public final class AlignedColumns {
                 Key key = new Key(segment.whole(), id);
                 Entry entry = isSample ? entries.getIfPresent(key) : quiet.getIfPresentQuietly(key);
                 if (entry != null && entry.column() != null) {
+                    lacksIndex |= tested.get(columns.size()) && entry.column().lacksIndex();
                     columns.add(entry.column());
                 }
             }
@@ -114,10 +130,17 @@ public final class AlignedColumns {
                 coverage.rest().add(segment);
             }
         }
-        if (!coverage.rest().isEmpty() && bytesToAlign(segments, attributes) <= limitBytes) {
-            countMisses(coverage.rest(), attributes);
+        boolean builds = !coverage.rest().isEmpty()
+                && bytesToAlign(segments, attributes) <= limitBytes
+                && countMisses(coverage.rest(), attributes);
+        if ((builds || lacksIndex) && !isFull(usedBytes())) {
+            builder.execute(() -> tested.stream().forEach(place -> index(segments, wanted.get(place))));
         }
         return coverage;
+    }
+
+    private boolean isFull(long bytes) {
+        return bytes > limitBytes - limitBytes / 16;
     }
 
     private static long bytesToAlign(List<Segment> segments, List<Attribute> attributes) {
@@ -127,8 +150,10 @@ public final class AlignedColumns {
                         .sum();
     }
 
-    private void countMisses(List<Segment> segments, List<Attribute> attributes) {
-        int enough = usedBytes() > limitBytes - limitBytes / 16 ? MISSES_TO_BUILD_WHEN_FULL : MISSES_TO_BUILD;
+    /// Returns whether some column is now to be built.
+    private boolean countMisses(List<Segment> segments, List<Attribute> attributes) {
+        boolean builds = false;
+        int enough = isFull(columnBytes()) ? MISSES_TO_BUILD_WHEN_FULL : MISSES_TO_BUILD;
         for (Attribute attribute : attributes) {
             Attribute.Id id = ids.intern(attribute.id());
             List<Key> due = new ArrayList<>();
@@ -142,8 +167,10 @@ public final class AlignedColumns {
             }
             if (!due.isEmpty()) {
                 builder.execute(() -> build(attribute, due));
+                builds = true;
             }
         }
+        return builds;
     }
 
     private void build(Attribute attribute, List<Key> keys) {
@@ -152,10 +179,22 @@ public final class AlignedColumns {
                 Entry entry = entries.getIfPresent(key);
                 if (entry != null && entry.column() == null) {
                     entries.asMap().replace(key, new Entry(0, attribute.align(key.segment())));
+                    indexes.shrinkTo(limitBytes - columnBytes());
                 }
             }
         } catch (SqlError e) {
             LOG.debug("Gave up aligning a column, as its rows can no longer be read", e);
+        }
+    }
+
+    private void index(List<Segment> segments, Attribute.Id id) {
+        for (Segment segment : segments) {
+            Entry entry = entries.policy().getIfPresentQuietly(new Key(segment.whole(), id));
+            AlignedColumn column = entry == null ? null : entry.column();
+            if (column != null && column.lacksIndex() && !isFull(usedBytes())) {
+                indexes.add(column, RowIndex.of(column.codes, column.rows, column.bounds));
+                indexes.shrinkTo(limitBytes - columnBytes());
+            }
         }
     }
 }

@@ -37,7 +37,7 @@ public final class AlignedSegment implements Blocks {
         return column < FIRST_ATTRIBUTE
                 ? segment.block(column)
                 : new DictionaryBlock(
-                        aligned(column).codes(),
+                        aligned(column).codes,
                         attributes.get(column - FIRST_ATTRIBUTE).values().entries());
     }
 

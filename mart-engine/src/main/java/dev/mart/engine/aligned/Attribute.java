@@ -47,6 +47,6 @@ public record Attribute(
                 codes[from + i] = found[i] < 0 ? noMatchCode() : found[i];
             }
         }
-        return new AlignedColumn(Codes.of(codes, 0, noMatchCode()), Bounds.of(codes, null));
+        return new AlignedColumn(Codes.of(codes, 0, noMatchCode()), codes.length, Bounds.of(codes, null));
     }
 }

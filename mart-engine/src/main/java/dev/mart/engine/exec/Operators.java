@@ -185,9 +185,7 @@ final class Operators {
     /// Reads the segments that have the star's aligned columns through those, and joins the rest as usual.
     private Source star(PlanNode node, StarRead star, List<PushedFilter> pushed, boolean leavesCoded) {
         return sinks -> {
-            AlignedColumns.Coverage coverage = task.inputs()
-                    .alignedColumns()
-                    .cover(star.mayHaveRows(scope.segments().apply(star.factScan())), star.attributes());
+            AlignedColumns.Coverage coverage = star.cover(scope.segments().apply(star.factScan()));
             star.source(coverage.aligned(), scope.slice().apply(star.factScan()), pushed, leavesCoded, workspace)
                     .run(sinks);
             if (!coverage.rest().isEmpty()) {

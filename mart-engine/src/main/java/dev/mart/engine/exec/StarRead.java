@@ -7,6 +7,7 @@ import dev.mart.common.plan.Expression.ColumnRef;
 import dev.mart.common.plan.Expressions;
 import dev.mart.common.plan.PlanNode;
 import dev.mart.common.plan.Scan;
+import dev.mart.engine.aligned.AlignedColumns;
 import dev.mart.engine.aligned.AlignedSegment;
 import dev.mart.engine.aligned.Attribute;
 import dev.mart.engine.aligned.AttributeFilter;
@@ -37,6 +38,7 @@ final class StarRead {
     /// The column of an aligned segment for each dimension column of the shape.
     private final Map<Integer, Integer> alignedColumns = new HashMap<>();
     private final List<RowFilter> filters = new ArrayList<>();
+    private final BitSet tested = new BitSet();
 
     private StarRead(StarShape shape, Task task) {
         this.shape = shape;
@@ -56,7 +58,7 @@ final class StarRead {
     }
 
     /// Those of `segments` whose zones do not rule out the conditions on the fact table's own columns.
-    List<Segment> mayHaveRows(List<Segment> segments) {
+    private List<Segment> mayHaveRows(List<Segment> segments) {
         List<RowFilter> own = RowFilters.of(task.fold(
                 Expressions.allOf(Expressions.conjuncts(shape.facts().condition()).stream()
                         .filter(condition -> Expressions.columnsOf(condition).length() <= StarShape.WIDTH)
@@ -68,8 +70,8 @@ final class StarRead {
                         .toList();
     }
 
-    List<Attribute> attributes() {
-        return attributes;
+    AlignedColumns.Coverage cover(List<Segment> segments) {
+        return task.inputs().alignedColumns().cover(mayHaveRows(segments), attributes, tested);
     }
 
     /// The joins run as one step, so each is said to have made the rows that pass them all.
@@ -149,7 +151,11 @@ final class StarRead {
             return false;
         }
         int aligned = requireNonNull(alignedColumns.get(column));
-        return AttributeFilter.of(aligned, attributes.get(aligned - AlignedSegment.FIRST_ATTRIBUTE), condition)
+        int place = aligned - AlignedSegment.FIRST_ATTRIBUTE;
+        if (!condition.equals(Expression.TRUE)) {
+            tested.set(place);
+        }
+        return AttributeFilter.of(aligned, attributes.get(place), condition)
                 .map(filters::add)
                 .isPresent();
     }

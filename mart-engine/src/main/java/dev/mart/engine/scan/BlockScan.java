@@ -12,6 +12,7 @@ import dev.mart.engine.segment.Segments;
 import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -57,7 +58,10 @@ public final class BlockScan implements Source {
         BlockScan scan = new BlockScan(List.of(blocks), List.of(), filters, false, workspace);
         Lane lane = scan.new Lane();
         return Ints.concat(scan.morsels.stream()
-                .map(lane::select)
+                .map(morsel -> {
+                    workspace.checkpoint();
+                    return lane.select(morsel);
+                })
                 .map(selection -> selection.rows(0, selection.count()))
                 .toArray(int[][]::new));
     }
@@ -90,7 +94,6 @@ public final class BlockScan implements Source {
         private final Selection selection = new Selection(largestMorsel);
 
         Selection select(Morsel morsel) {
-            workspace.checkpoint();
             selection.reset(morsel.from(), morsel.to());
             long[] deleted = morsel.blocks().deletedRows();
             if (deleted != null) {
@@ -107,12 +110,13 @@ public final class BlockScan implements Source {
             if (count == 0) {
                 return true;
             }
-            List<Block> blocks = columns.stream().map(morsel.blocks()::block).toList();
+            Block[] blocks = new Block[columns.size()];
+            Arrays.setAll(blocks, i -> morsel.blocks().block(columns.get(i)));
             boolean whole = count == morsel.to() - morsel.from();
             for (int from = 0; from < count; from += workspace.batchRows()) {
                 int to = Math.min(count, from + workspace.batchRows());
                 int[] rows = whole ? null : selection.rows(from, to);
-                List<Vector> vectors = new ArrayList<>(blocks.size());
+                List<Vector> vectors = new ArrayList<>(blocks.length);
                 for (Block block : blocks) {
                     vectors.add(
                             rows == null ? slice(block, morsel.from() + from, morsel.from() + to) : pick(block, rows));

@@ -18,7 +18,7 @@ final class FilterChain {
         final RowFilter filter;
         final int written;
         double passRate = 0.5;
-        int cost = 1;
+        double cost = 1;
 
         @Nullable
         Blocks boundTo;

@@ -2,8 +2,10 @@ package dev.mart.engine.scan;
 
 import dev.mart.engine.segment.CodeReader;
 import dev.mart.engine.segment.Codes;
+import dev.mart.engine.segment.RowIndex;
 import dev.mart.engine.vector.Batch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
@@ -21,7 +23,24 @@ public sealed interface RowTest {
     /// with each is quicker than looking them up; otherwise that list is empty.
     record CodeSet(Codes codes, int offset, BitFilter members, List<CodeRun> runs) implements RowTest {}
 
-    record CodeRun(int low, int high) {}
+    record CodeRun(int low, int high) {
+        /// The runs among codes that are in order.
+        public static List<CodeRun> among(int[] codes) {
+            List<CodeRun> runs = new ArrayList<>();
+            for (int from = 0, to = 1; from < codes.length; to++) {
+                if (to == codes.length || codes[to] != codes[to - 1] + 1) {
+                    runs.add(new CodeRun(codes[from], codes[to - 1]));
+                    from = to;
+                }
+            }
+            return runs;
+        }
+    }
+
+    /// Finds the rows of some `runs` of codes in an index, and `keeps` only those or else drops them. That has a `cost`
+    /// for each row of the segment, so once few are left they are tested `otherwise`.
+    record Indexed(RowIndex index, List<CodeRun> runs, boolean keeps, double cost, RowTest otherwise)
+            implements RowTest {}
 
     /// Passes the rows for which `members` has the slot of their codes in several blocks.
     record CodeCombinations(CodeReader slots, BitFilter members) implements RowTest {}
@@ -34,22 +53,17 @@ public sealed interface RowTest {
         if (passing.length == 0 || passing.length == codeCount) {
             return new Known(passing.length > 0);
         }
-        int last = passing[passing.length - 1];
-        if (last - passing[0] < passing.length) {
-            return new CodeRange(codes, passing[0], last);
+        List<CodeRun> runs = CodeRun.among(passing);
+        if (runs.size() == 1) {
+            return new CodeRange(codes, runs.getFirst().low(), runs.getFirst().high());
         }
         BitFilter members = new BitFilter(codeCount);
-        List<CodeRun> runs = new ArrayList<>();
-        for (int code : passing) {
-            members.add(code);
-            boolean continues = !runs.isEmpty() && runs.getLast().high() == code - 1;
-            runs.add(new CodeRun(continues ? runs.removeLast().low() : code, code));
-        }
+        Arrays.stream(passing).forEach(members::add);
         return new CodeSet(codes, 0, members, runs.size() * codes.bytesPerCode() < LOOK_UP_COST ? runs : List.of());
     }
 
     /// Roughly the time that a row takes, against comparing one byte.
-    default int cost() {
+    default double cost() {
         return switch (this) {
             case Known _ -> 1;
             case CodeRange range -> range.codes().bytesPerCode();
@@ -57,6 +71,7 @@ public sealed interface RowTest {
                 set.runs().isEmpty()
                         ? LOOK_UP_COST
                         : set.runs().size() * set.codes().bytesPerCode();
+            case Indexed indexed -> indexed.cost();
             case CodeCombinations _ -> 2 * LOOK_UP_COST;
             case RowByRow rowByRow -> 50 * Math.max(1, rowByRow.columns().size());
         };

@@ -29,7 +29,7 @@ final class Selection {
     private boolean listed;
 
     Selection(int maxRows) {
-        bitmap = new long[Math.ceilDiv(maxRows, Long.SIZE)];
+        bitmap = Bitmaps.ofRows(maxRows);
         candidates = new long[bitmap.length];
         inRun = new long[bitmap.length];
     }
@@ -83,15 +83,18 @@ final class Selection {
             case RowTest.CodeCombinations(CodeReader slots, BitFilter members)
             when isDenserThan(SPARSE_FOR_SETS) -> keepInBitmap(slots, 0, members);
             case RowTest.CodeCombinations(CodeReader slots, BitFilter members) -> keepListed(slots, 0, members);
+            case RowTest.Indexed indexed
+            when isDenserThan(BYTES_WORTH_STREAMING / indexed.cost()) -> keepIndexed(indexed);
+            case RowTest.Indexed indexed -> apply(indexed.otherwise(), blocks);
             case RowTest.RowByRow rowByRow -> keepListed(rowByRow, blocks);
         }
     }
 
     private boolean isWorthStreaming(Codes source) {
-        return isDenserThan(BYTES_WORTH_STREAMING / source.bytesPerCode());
+        return isDenserThan((double) BYTES_WORTH_STREAMING / source.bytesPerCode());
     }
 
-    private boolean isDenserThan(int oneRowIn) {
+    private boolean isDenserThan(double oneRowIn) {
         return !listed && count > size / oneRowIn;
     }
 
@@ -105,6 +108,20 @@ final class Selection {
             for (int word = 0; word < words; word++) {
                 bitmap[word] |= inRun[word];
             }
+        }
+        recount();
+    }
+
+    /// Only a segment has an index, and it is one morsel.
+    private void keepIndexed(RowTest.Indexed test) {
+        Arrays.fill(inRun, 0);
+        for (RowTest.CodeRun run : test.runs()) {
+            test.index().mark(run.low(), run.high(), inRun);
+        }
+        long flip = test.keeps() ? 0 : -1;
+        int words = words();
+        for (int word = 0; word < words; word++) {
+            bitmap[word] &= inRun[word] ^ flip;
         }
         recount();
     }
@@ -171,7 +188,7 @@ final class Selection {
             if (rows.length < count + Bitmaps.SPARE_ROWS) {
                 rows = new int[Math.min(2 * count, size) + Bitmaps.SPARE_ROWS];
             }
-            Bitmaps.listRows(bitmap, words(), first, rows, scratch);
+            Bitmaps.listRows(bitmap, words(), first, rows);
             listed = true;
         }
     }

@@ -2,6 +2,7 @@ package dev.mart.engine.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import dev.mart.common.plan.ComparisonOperator;
 import dev.mart.common.plan.Expression;
@@ -29,6 +30,8 @@ import dev.mart.engine.vector.LongVector;
 import dev.mart.engine.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Predicate;
@@ -74,21 +77,98 @@ class AlignedJoinTest {
     }
 
     @Test
+    void agreeThroughIndexesOfFewCodesAndOfMany() {
+        for (int seed = 0; seed < 36; seed++) {
+            Random random = new Random(seed);
+            int codes = 2 + random.nextInt(seed % 2 == 0 ? 12 : 300);
+            AlignedColumns cache = new AlignedColumns(1 << 20, Runnable::run);
+            TestTask task = new TestTask(spillFolder, cache);
+            int rows = 20_000 + random.nextInt(100);
+            Vector keys = FlatVector.of(
+                    Layout.LONG,
+                    random.ints(rows, -1, codes + 1)
+                            .mapToObj(key -> key < 0 ? Value.NULL : Value.of(key))
+                            .toList());
+            Vector oneFragment = new LongVector(new long[rows], null);
+            Scan facts = task.table(
+                    false,
+                    List.of(SqlType.BIGINT, SqlType.BIGINT),
+                    List.of(new Batch(List.of(oneFragment, keys), rows)));
+            Scan dimension = task.table(
+                    true,
+                    List.of(SqlType.BIGINT),
+                    List.of(new Batch(
+                            List.of(new LongVector(LongStream.range(0, codes).toArray(), null)), codes)));
+            ColumnRef key = new ColumnRef(0, SqlType.BIGINT);
+            Supplier<Expression> literal = () -> new Constant(Value.of(random.nextInt(codes)), SqlType.BIGINT);
+            Expression condition = seed % 3 == 0
+                    ? new Expression.In(key, Stream.generate(literal).limit(3).toList())
+                    : new Comparison(
+                            Iterables.get(EnumSet.allOf(ComparisonOperator.class), random.nextInt(6)),
+                            key,
+                            literal.get());
+            PlanNode plan = new Join(
+                    Join.Kind.INNER,
+                    Join.Strategy.MAP_SIDE,
+                    facts,
+                    new Filter(dimension, condition),
+                    List.of(new Join.Key(new ColumnRef(1, SqlType.BIGINT), key, false)),
+                    Expression.TRUE);
+
+            Multiset<List<Value>> expected = TestTask.bag(task.run(plan, 1 << 30, 4096));
+            task.run(plan, 1 << 30, 4096);
+
+            // More than the codes take.
+            assertThat(cache.usedBytes()).as("seed %d", seed).isGreaterThan((codes < 255 ? 1L : 2L) * rows + rows / 4);
+            assertThat(TestTask.bag(task.run(plan, 1 << 30, 4096)))
+                    .as("seed %d", seed)
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void anIndexGivesWayToAColumn() {
+        int rows = 10_000;
+        AlignedColumns cache = new AlignedColumns(7 * rows / 2, Runnable::run);
+        Segment facts = Segments.encode(new Batch(
+                        List.of(new LongVector(new Random(1).longs(rows, 0, 40).toArray(), null)), rows))
+                .open();
+        List<Attribute> attributes = attributes(3, 40);
+        BitSet tested = BitSet.valueOf(new long[] {1});
+        Predicate<Attribute> isAligned = attribute ->
+                cache.cover(List.of(facts), List.of(attribute), tested).rest().isEmpty();
+
+        assertThat(IntStream.range(0, 3).anyMatch(_ -> isAligned.test(attributes.getFirst())))
+                .isTrue();
+        assertThat(cache.usedBytes()).isGreaterThan(3L * rows);
+
+        attributes.forEach(attribute -> assertThat(IntStream.range(0, 3).anyMatch(_ -> isAligned.test(attribute)))
+                .isTrue());
+        assertThat(attributes).allMatch(isAligned);
+        assertThat(cache.usedBytes()).isLessThanOrEqualTo(7L * rows / 2);
+    }
+
+    /// The key of each of `count` dimensions.
+    private static List<Attribute> attributes(int count, int rows) {
+        Batch keys = new Batch(List.of(new LongVector(LongStream.range(0, rows).toArray(), null)), rows);
+        return Stream.generate(() -> new Dimension(
+                        List.of(SqlType.BIGINT), List.of(Segments.encode(keys).open())))
+                .limit(count)
+                .map(dimension ->
+                        Attribute.of(List.of(0), dimension, List.of(0), 0).orElseThrow())
+                .toList();
+    }
+
+    @Test
     void columnsThatDoNotAllFitTakeEachOthersPlaces() {
         int limit = 4000;
         Random random = new Random(1);
         AlignedColumns cache = new AlignedColumns(limit, Runnable::run);
         Segment facts = Segments.encode(factRows(random)).open();
-        List<Attribute> attributes = Stream.generate(() -> new Dimension(
-                        List.of(SqlType.BIGINT),
-                        List.of(Segments.encode(new Batch(List.of(new LongVector(new long[] {1, 2}, null)), 2))
-                                .open())))
-                .limit(20)
-                .map(dimension ->
-                        Attribute.of(List.of(0), dimension, List.of(0), 0).orElseThrow())
-                .toList();
-        Predicate<Attribute> isAligned = attribute ->
-                cache.cover(List.of(facts), List.of(attribute)).rest().isEmpty();
+        List<Attribute> attributes = attributes(20, 2);
+        Predicate<Attribute> isAligned = attribute -> cache.cover(List.of(facts), List.of(attribute), new BitSet())
+                .rest()
+                .isEmpty();
         for (Attribute attribute : attributes) {
             assertThat(IntStream.range(0, 1000).anyMatch(_ -> isAligned.test(attribute)))
                     .isTrue();
