@@ -280,6 +280,19 @@ class ConsoleTest {
     }
 
     @Test
+    void theKeyboardProfilesAQueryAndLeavesTheEditor() {
+        browser.click("Query");
+        browser.paste("SELECT 1");
+        browser.press(Keys.chord(Keys.CONTROL, Keys.SHIFT, Keys.ENTER));
+        browser.awaitText(".plan-step", "Values", " ms");
+        String isInEditor = "return document.activeElement.closest('.editor') !== null";
+        assertThat(browser.script(isInEditor)).isEqualTo(true);
+        browser.press(Keys.ESCAPE);
+        browser.press(Keys.TAB);
+        assertThat(browser.script(isInEditor)).isEqualTo(false);
+    }
+
+    @Test
     void aLargeResultScrollsAndALongQueryIsCancelled() {
         browser.click("Query");
         run("SELECT n FROM generate_series(1, 900000000000) AS n");
