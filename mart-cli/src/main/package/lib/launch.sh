@@ -37,9 +37,11 @@ launch() {
         exec "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     *.Mart\ load)
-        # It holds little. Survivor spaces with room for the Parquet pages read ahead keep its memory flat.
+        # It holds little, and only its loops over rows repay the optimising compiler's time.
+        options="$options -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000"
+        options="$options -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=400000"
         # shellcheck disable=SC2086 # The options are split into words.
-        exec "$jdk/bin/java" $options -XX:+UseSerialGC -Xmn192m -XX:SurvivorRatio=3 -Xms256m \
+        exec "$jdk/bin/java" $options -XX:+UseSerialGC -Xmn32m -Xms96m \
             "-Xmx${MART_LOAD_MEMORY:-1g}" --enable-native-access=ALL-UNNAMED -cp "$classpath" "$@"
         ;;
     esac
@@ -52,7 +54,9 @@ launch() {
     if [ -n "${MART_MEMORY:-}" ]; then
         printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||
             fail "MART_MEMORY is \"$MART_MEMORY\", but must be a size such as 512m or 8g"
-        options="$options -Xmx$MART_MEMORY"
+        # Each time that G1 enlarges the heap, the young generation moves to untouched memory. So a heap that has its
+        # size from the start keeps less of it resident.
+        options="$options -Xms$MART_MEMORY -Xmx$MART_MEMORY"
     fi
     set -f
     # shellcheck disable=SC2086 # The options are split into words.

@@ -78,7 +78,9 @@ final class Rocks implements AutoCloseable {
                     .setManualWalFlush(true);
             var table = new BlockBasedTableConfig().setBlockCache(own(new LRUCache(BUFFER_BYTES, 2)));
             ColumnFamilyOptions small = familyOptions(table);
-            ColumnFamilyOptions large = familyOptions(table).setDisableAutoCompactions(true);
+            // Ingesting a file reads its first and last block, which would fill a cache for nothing.
+            ColumnFamilyOptions large = familyOptions(new BlockBasedTableConfig().setNoBlockCache(true))
+                    .setDisableAutoCompactions(true);
             List<ColumnFamilyHandle> families = new ArrayList<>();
             db = own(RocksDB.open(
                     options,

@@ -233,18 +233,23 @@ final class ParquetPages {
         if (codec == CompressionCodec.UNCOMPRESSED) {
             return body.slice().order(ByteOrder.LITTLE_ENDIAN);
         }
-        unpacked = length <= unpacked.length ? unpacked : new byte[length];
         if (codec == CompressionCodec.SNAPPY) {
             // The library would copy the page three times. Snappy trusts that there is room for what it claims.
             int from = body.arrayOffset() + body.position();
             checkState(
                     Snappy.uncompressedLength(body.array(), from, body.remaining()) == length,
                     "a page is of another size than its header says");
-            Snappy.uncompress(body.array(), from, body.remaining(), unpacked, 0);
+            Snappy.uncompress(body.array(), from, body.remaining(), room(length), 0);
         } else {
             // The library writes the next column's page to the same array.
-            System.arraycopy(CODECS.getDecompressor(codec).decompress(body.slice(), length), 0, unpacked, 0, length);
+            System.arraycopy(
+                    CODECS.getDecompressor(codec).decompress(body.slice(), length), 0, room(length), 0, length);
         }
         return ByteBuffer.wrap(unpacked, 0, length).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private byte[] room(int length) {
+        unpacked = length <= unpacked.length ? unpacked : new byte[length];
+        return unpacked;
     }
 }
