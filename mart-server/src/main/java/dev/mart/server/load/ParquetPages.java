@@ -35,7 +35,8 @@ import org.xerial.snappy.Snappy;
 /// Reads one column of a Parquet file, and holds one page of it at a time.
 ///
 /// The library parses headers, and decodes the rarer kinds of page. Plain and dictionary pages are decoded here, a
-/// batch at a time, so that codes stay codes and no array is as large as a page.
+/// batch at a time, so that codes stay codes and no array is as large as a page. The library's public readers give
+/// only values, so this uses classes that are internal to it, and may have to change with its version.
 final class ParquetPages {
     private static final DecompressorFactory CODECS = new DecompressorFactory(null);
     /// Enough for most headers. Those with long statistics are read again.
