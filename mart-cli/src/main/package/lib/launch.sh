@@ -49,7 +49,7 @@ launch() {
     # the time that a dashboard can wait, above all into memory that has never been touched.
     processors=$(getconf _NPROCESSORS_ONLN)
     if [ "$processors" -le 8 ]; then
-        options="$options -XX:MaxNewSize=$((48 * processors))m"
+        options="$options -XX:MaxNewSize=$((96 * processors))m"
     fi
     if [ -n "${MART_MEMORY:-}" ]; then
         printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||

@@ -8,7 +8,7 @@ final class Futility {
     private static final int ROWS_PASSED_PER_GROUP_JUDGED = 16;
 
     /// A table of more groups than this is slower than partitioning the rows.
-    private static final long MANY_GROUPS = 1 << 20;
+    static final long MANY_GROUPS = 1 << 20;
 
     private static final int MIN_GROUPS_PER_REPEAT = 8;
 

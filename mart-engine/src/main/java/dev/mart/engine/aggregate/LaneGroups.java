@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /// One lane's partial groups. They start in a hash table, and rows go on to [DenseGroups] once the groups are enough to
-/// pay for one. They move on to `overflow` when memory runs short. Once nearly every row turns out to be a group of
-/// its own, rows go there without being grouped here at all.
+/// pay for one. They move on to `overflow` when they are many or memory runs short. Once nearly every row turns out
+/// to be a group of its own, rows go there without being grouped here at all.
 final class LaneGroups implements Sink {
     /// Clearing and reading this many bytes of slots takes about as long as hashing one group.
     private static final int DENSE_BYTES_PER_GROUP = 160;
@@ -73,7 +73,8 @@ final class LaneGroups implements Sink {
             hashedRows += batch.size();
             futile = !seeksSpace && futility.judge(hashedRows, table.size());
         }
-        return (!futile && memory.tryResize(retainedBytes())) || flushTo(overflow);
+        boolean keeps = !futile && table.size() <= Futility.MANY_GROUPS && memory.tryResize(retainedBytes());
+        return keeps || flushTo(overflow);
     }
 
     @Override
@@ -83,7 +84,10 @@ final class LaneGroups implements Sink {
 
     /// Returns false if `sink` wants no more.
     boolean flushTo(Sink sink) {
-        boolean wanted = Iterables.all(groups(), sink::accept);
+        boolean wanted = Iterables.all(groups(), batch -> {
+            workspace.checkpoint();
+            return sink.accept(batch);
+        });
         table = new GroupTable(partial, workspace);
         dense.clear();
         hashedRows = 0;

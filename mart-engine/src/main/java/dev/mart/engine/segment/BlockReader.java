@@ -43,9 +43,10 @@ final class BlockReader {
                         zone,
                         form == BlockForm.DECIMAL_RANGE);
             case DICTIONARY -> {
-                long[] codes = leading.toLongs();
-                int maxCode = (int) Bounds.of(codes, null).max();
-                yield new DictionaryBlock(Codes.of(codes, 0, maxCode), ((PlainBlock) block(maxCode + 1)).values());
+                int[] codes = new int[rows];
+                leading.copy(0, rows, codes);
+                int maxCode = (int) Bounds.of(codes).max();
+                yield new DictionaryBlock(Codes.of(codes, maxCode), ((PlainBlock) block(maxCode + 1)).values());
             }
             case INTEGERS -> plain(new LongVector(numbers(rows), nulls(leading)));
             case DECIMALS -> plain(new DecimalVector(numbers(rows), zone.scale(), nulls(leading)));

@@ -28,6 +28,7 @@ final class PlanCache {
 
     private final Cache<Key, Entry> plans = Caffeine.newBuilder()
             .maximumWeight(MAX_STEPS)
+            .executor(Runnable::run)
             .weigher((Key key, Entry entry) -> steps(key.shape()) + steps(entry.plan()))
             .build();
 
