@@ -51,6 +51,8 @@ launch() {
     if [ "$processors" -le 8 ]; then
         options="$options -XX:MaxNewSize=$((96 * processors))m"
     fi
+    # By default glibc has eight arenas for each processor, and each keeps what RocksDB once allocated in it.
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-$processors}"
     if [ -n "${MART_MEMORY:-}" ]; then
         printf '%s\n' "$MART_MEMORY" | grep -Eqx '[1-9][0-9]*[mMgG]' ||
             fail "MART_MEMORY is \"$MART_MEMORY\", but must be a size such as 512m or 8g"
