@@ -1,6 +1,5 @@
 package dev.mart.engine.exec;
 
-
 import com.google.common.collect.MapMaker;
 import dev.mart.common.error.SqlError;
 import dev.mart.common.plan.Expression;

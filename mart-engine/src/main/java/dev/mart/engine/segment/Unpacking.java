@@ -17,7 +17,7 @@ final class Unpacking {
             .sub(2);
 
     /// A vector that is loaded from the byte where a number starts then holds one for each lane.
-    private static final int MAX_WIDTH = Integer.SIZE - 2;
+    private static final int MAX_WIDTH = Integer.SIZE - Math.ceilDiv(Byte.SIZE, INTS.length());
 
     private Unpacking() {}
 
