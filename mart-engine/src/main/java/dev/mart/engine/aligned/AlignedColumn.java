@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// An [Attribute]'s code for each row of one segment, and the bounds of those codes.
 final class AlignedColumn {
+    private final long dimension;
     final Codes codes;
     final int rows;
     final Bounds bounds;
@@ -14,10 +15,16 @@ final class AlignedColumn {
     /// Given and taken away by [RowIndexes].
     volatile @Nullable RowIndex index;
 
-    AlignedColumn(Codes codes, int rows, Bounds bounds) {
+    AlignedColumn(long dimension, Codes codes, int rows, Bounds bounds) {
+        this.dimension = dimension;
         this.codes = codes;
         this.rows = rows;
         this.bounds = bounds;
+    }
+
+    /// Whether it was made from the same version of the dimension.
+    boolean isOf(Attribute attribute) {
+        return dimension == attribute.dimension().serial();
     }
 
     boolean lacksIndex() {

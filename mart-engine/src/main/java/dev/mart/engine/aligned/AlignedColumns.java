@@ -1,5 +1,7 @@
 package dev.mart.engine.aligned;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
@@ -17,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +54,11 @@ public final class AlignedColumns {
     }
 
     private record Entry(int misses, @Nullable AlignedColumn column) {
+        @Nullable
+        AlignedColumn columnOf(Attribute attribute) {
+            return column != null && column.isOf(attribute) ? column : null;
+        }
+
         int bytes() {
             return ENTRY_BYTES + (column == null ? 0 : (int) column.codes.retainedBytes());
         }
@@ -82,13 +90,9 @@ public final class AlignedColumns {
         entries = Caffeine.newBuilder()
                 .maximumWeight(limitBytes)
                 .<Key, Entry>weigher((_, entry) -> entry.bytes())
-                // Frees the columns of dropped tables and of old dimension versions.
+                // Frees the columns of dropped tables.
                 .expireAfterAccess(Duration.ofDays(7))
-                .<Key, Entry>evictionListener((_, entry, _) -> {
-                    if (entry != null && entry.column() != null) {
-                        indexes.remove(entry.column());
-                    }
-                })
+                .<Key, Entry>evictionListener((_, entry, _) -> dropIndex(requireNonNull(entry)))
                 .executor(Runnable::run)
                 .build();
     }
@@ -116,12 +120,13 @@ public final class AlignedColumns {
         for (Segment segment : segments) {
             List<AlignedColumn> columns = new ArrayList<>(wanted.size());
             boolean isSample = ThreadLocalRandom.current().nextInt(HITS_PER_SAMPLE) == 0;
-            for (Attribute.Id id : wanted) {
-                Key key = new Key(segment.whole(), id);
+            for (int place = 0; place < wanted.size(); place++) {
+                Key key = new Key(segment.whole(), wanted.get(place));
                 Entry entry = isSample ? entries.getIfPresent(key) : quiet.getIfPresentQuietly(key);
-                if (entry != null && entry.column() != null) {
-                    lacksIndex |= tested.get(columns.size()) && entry.column().lacksIndex();
-                    columns.add(entry.column());
+                AlignedColumn column = entry == null ? null : entry.columnOf(attributes.get(place));
+                if (column != null) {
+                    lacksIndex |= tested.get(place) && column.lacksIndex();
+                    columns.add(column);
                 }
             }
             if (columns.size() == wanted.size()) {
@@ -133,8 +138,10 @@ public final class AlignedColumns {
         boolean builds = !coverage.rest().isEmpty()
                 && bytesToAlign(segments, attributes) <= limitBytes
                 && countMisses(coverage.rest(), attributes);
-        if ((builds || lacksIndex) && !isFull(usedBytes())) {
-            builder.execute(() -> tested.stream().forEach(place -> index(segments, wanted.get(place))));
+        // Only new columns push out older indexes, or indexes that do not all fit would be built without end.
+        BooleanSupplier hasRoom = () -> !isFull(builds ? columnBytes() : usedBytes());
+        if ((builds || lacksIndex) && hasRoom.getAsBoolean()) {
+            builder.execute(() -> tested.stream().forEach(place -> index(segments, wanted.get(place), hasRoom)));
         }
         return coverage;
     }
@@ -161,7 +168,9 @@ public final class AlignedColumns {
                 Key key = new Key(segment.whole(), id);
                 Entry entry = entries.asMap()
                         .merge(key, new Entry(1, null), (old, _) -> new Entry(old.misses() + 1, old.column()));
-                if (entry.column() == null && entry.misses() >= enough) {
+                // One that replaces another needs no room.
+                if (entry.columnOf(attribute) == null
+                        && entry.misses() >= (entry.column() == null ? enough : MISSES_TO_BUILD)) {
                     due.add(key);
                 }
             }
@@ -177,8 +186,9 @@ public final class AlignedColumns {
         try {
             for (Key key : keys) {
                 Entry entry = entries.getIfPresent(key);
-                if (entry != null && entry.column() == null) {
+                if (entry != null && entry.columnOf(attribute) == null) {
                     entries.asMap().replace(key, new Entry(0, attribute.align(key.segment())));
+                    dropIndex(entry);
                     indexes.shrinkTo(limitBytes - columnBytes());
                 }
             }
@@ -187,14 +197,24 @@ public final class AlignedColumns {
         }
     }
 
-    private void index(List<Segment> segments, Attribute.Id id) {
+    private void index(List<Segment> segments, Attribute.Id id, BooleanSupplier hasRoom) {
         for (Segment segment : segments) {
-            Entry entry = entries.policy().getIfPresentQuietly(new Key(segment.whole(), id));
+            Key key = new Key(segment.whole(), id);
+            Entry entry = entries.policy().getIfPresentQuietly(key);
             AlignedColumn column = entry == null ? null : entry.column();
-            if (column != null && column.lacksIndex() && !isFull(usedBytes())) {
+            if (column != null && column.lacksIndex() && hasRoom.getAsBoolean()) {
                 indexes.add(column, RowIndex.of(column.codes, column.rows, column.bounds));
+                if (!entries.asMap().containsKey(key)) {
+                    indexes.remove(column);
+                }
                 indexes.shrinkTo(limitBytes - columnBytes());
             }
+        }
+    }
+
+    private void dropIndex(Entry entry) {
+        if (entry.column() != null) {
+            indexes.remove(entry.column());
         }
     }
 }

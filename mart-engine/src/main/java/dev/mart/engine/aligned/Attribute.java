@@ -9,27 +9,33 @@ import dev.mart.engine.vector.Bounds;
 import dev.mart.engine.vector.Rows;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /// A dimension's column as fact rows see it through one join, whose keys are unique in the dimension.
 ///
 /// @param values the column, whose last entry is the NULL that stands for no match
 public record Attribute(
-        List<Integer> factColumns, Dimension dimension, List<Integer> keyColumns, int column, DictionaryBlock values) {
-    /// Tells attributes apart without keeping a dimension's version in memory.
-    record Id(List<Integer> factColumns, long dimension, List<Integer> keyColumns, int column) {}
+        List<Integer> factColumns,
+        UUID table,
+        Dimension dimension,
+        List<Integer> keyColumns,
+        int column,
+        DictionaryBlock values) {
+    /// The same in every version of the dimension, so that the columns of a new one replace those of the last.
+    record Id(List<Integer> factColumns, UUID table, List<Integer> keyColumns, int column) {}
 
     /// Empty if the keys repeat, or the column has too many values for codes of two bytes.
     public static Optional<Attribute> of(
-            List<Integer> factColumns, Dimension dimension, List<Integer> keyColumns, int column) {
+            List<Integer> factColumns, UUID table, Dimension dimension, List<Integer> keyColumns, int column) {
         return dimension.isUniqueOn(keyColumns)
                 ? dimension
                         .smallDictionary(column)
-                        .map(values -> new Attribute(factColumns, dimension, keyColumns, column, values))
+                        .map(values -> new Attribute(factColumns, table, dimension, keyColumns, column, values))
                 : Optional.empty();
     }
 
     Id id() {
-        return new Id(factColumns, dimension.serial(), keyColumns, column);
+        return new Id(factColumns, table, keyColumns, column);
     }
 
     int noMatchCode() {
@@ -47,6 +53,7 @@ public record Attribute(
                 codes[from + i] = found[i] < 0 ? noMatchCode() : found[i];
             }
         }
-        return new AlignedColumn(Codes.of(codes, 0, noMatchCode()), codes.length, Bounds.of(codes, null));
+        return new AlignedColumn(
+                dimension.serial(), Codes.of(codes, 0, noMatchCode()), codes.length, Bounds.of(codes, null));
     }
 }

@@ -165,7 +165,12 @@ final class StarRead {
         if (!alignedColumns.containsKey(column)) {
             StarShape.LookUp lookUp = shape.lookUps().get(column / StarShape.WIDTH - 1);
             Dimension dimension = task.inputs().dimension(lookUp.dimension().scan());
-            Attribute.of(lookUp.factKeys(), dimension, lookUp.dimensionKeys(), column % StarShape.WIDTH)
+            Attribute.of(
+                            lookUp.factKeys(),
+                            lookUp.dimension().scan().table(),
+                            dimension,
+                            lookUp.dimensionKeys(),
+                            column % StarShape.WIDTH)
                     .ifPresent(attribute -> {
                         alignedColumns.put(column, AlignedSegment.FIRST_ATTRIBUTE + attributes.size());
                         attributes.add(attribute);

@@ -32,8 +32,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -148,14 +151,33 @@ class AlignedJoinTest {
         assertThat(cache.usedBytes()).isLessThanOrEqualTo(7L * rows / 2);
     }
 
+    @Test
+    void theColumnsOfANewVersionReplaceThoseOfTheLast() {
+        AlignedColumns cache = new AlignedColumns(1 << 20, Runnable::run);
+        List<Segment> facts = List.of(Segments.encode(factRows(new Random(1))).open());
+        UUID table = UUID.randomUUID();
+        Set<Long> sizes = new HashSet<>();
+        for (Attribute other : attributes(3, 40)) {
+            List<Attribute> version = List.of(Attribute.of(List.of(0), table, other.dimension(), List.of(0), 0)
+                    .orElseThrow());
+            Supplier<Boolean> isAligned = () -> cache.cover(facts, version, BitSet.valueOf(new long[] {1}))
+                    .rest()
+                    .isEmpty();
+
+            assertThat(Stream.generate(isAligned).limit(3)).containsExactly(false, false, true);
+            sizes.add(cache.usedBytes());
+        }
+        assertThat(sizes).hasSize(1);
+    }
+
     /// The key of each of `count` dimensions.
     private static List<Attribute> attributes(int count, int rows) {
         Batch keys = new Batch(List.of(new LongVector(LongStream.range(0, rows).toArray(), null)), rows);
         return Stream.generate(() -> new Dimension(
                         List.of(SqlType.BIGINT), List.of(Segments.encode(keys).open())))
                 .limit(count)
-                .map(dimension ->
-                        Attribute.of(List.of(0), dimension, List.of(0), 0).orElseThrow())
+                .map(dimension -> Attribute.of(List.of(0), UUID.randomUUID(), dimension, List.of(0), 0)
+                        .orElseThrow())
                 .toList();
     }
 
