@@ -91,6 +91,22 @@ class ParquetPagesTest {
         assertThat(loads.refusal("", file)).contains("a page does not match its checksum");
     }
 
+    @Test
+    void rowsThatShareALongTextAreSentAFewAtATime() throws Exception {
+        Path file = folder.resolve("long.parquet");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute(
+                    "COPY (SELECT n::int AS n, repeat('x', 10000 + n % 2) AS note FROM range(6000) AS r(n)) TO '" + file
+                            + "'");
+        }
+
+        loads.load("", file);
+
+        CLUSTER.assertQuery("SELECT count(DISTINCT n), sum(length(note)), sum(n * (length(note) - 10000)) FROM t")
+                .containsExactly("6000|60003000|9000000");
+    }
+
     /// No checksum covers the headers, so some damage cannot be noticed.
     @ParameterizedTest
     @ValueSource(strings = {"first-version", "second-version", "deltas"})

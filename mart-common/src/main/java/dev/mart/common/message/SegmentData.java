@@ -4,7 +4,7 @@ import java.util.List;
 
 /// A segment as it is stored and sent: its header and one block for each column.
 public record SegmentData(SegmentId id, byte[] header, List<byte[]> blocks) {
-    /// How many bytes of segments a sender should put in one message, unless a single segment is larger.
+    /// The most bytes of segments that a sender should put in one message, unless a single segment is larger.
     public static final long MESSAGE_BYTES = 16 << 20;
 
     public SegmentData {

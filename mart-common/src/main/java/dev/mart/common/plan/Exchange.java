@@ -8,8 +8,8 @@ import java.util.List;
 /// The boundary between stages. Its rows arrive in no particular order.
 ///
 /// A stage that scans a fact table, or reads a [Kind#REPARTITION] or [Shared] rows that are on the workers, has one
-/// task on each of the query's workers, which between them have each fragment exactly once. Any other stage is one
-/// task on the naming node.
+/// task on each of the query's workers, which between them have each fragment that it needs exactly once. Any other
+/// stage is one task on the naming node.
 public record Exchange(Kind kind, PlanNode input, List<Integer> keys) implements PlanNode {
     public enum Kind {
         /// All rows go to the naming node.

@@ -9,6 +9,7 @@ import dev.mart.engine.vector.Coding;
 import dev.mart.engine.vector.DictionaryVector;
 import dev.mart.engine.vector.RangeVector;
 import dev.mart.engine.vector.Repeats;
+import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
 import dev.mart.engine.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,13 @@ final class StagedColumn {
             switchToValues().appendRows(source, rows);
         }
         size += rows.length;
+    }
+
+    /// The most bytes that the texts so far would take if `source` made them values, or 0 if it would not.
+    long bytesUnfoldedBy(Vector source) {
+        return !keepsValues && !(source instanceof DictionaryVector) && coding instanceof Coding.Entries texts
+                ? (long) size * ((TextVector) texts.entries()).longestBytes()
+                : 0;
     }
 
     private boolean appendCodes(Vector source, int[] rows) {

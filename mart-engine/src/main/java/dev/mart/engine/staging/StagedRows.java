@@ -11,6 +11,8 @@ import java.util.List;
 
 /// The rows that are to make one segment. It shares no memory with their sources. One thread uses it at a time.
 public final class StagedRows {
+    private static final long MAX_UNFOLDED_BYTES = 1 << 20;
+
     private final List<StagedColumn> columns;
     private int size;
 
@@ -24,6 +26,16 @@ public final class StagedRows {
             columns.get(i).append(prepared.column(i), rows);
         }
         size += rows.length;
+    }
+
+    /// Whether the batch would make many texts that wait as codes take their full size. It does so in every fragment
+    /// at once, before any memory is reserved, so these rows had better be stored first.
+    public boolean wouldSwellBy(Batch prepared) {
+        long bytes = 0;
+        for (int i = 0; i < columns.size(); i++) {
+            bytes += columns.get(i).bytesUnfoldedBy(prepared.column(i));
+        }
+        return bytes > MAX_UNFOLDED_BYTES;
     }
 
     public int size() {

@@ -10,6 +10,7 @@ import dev.mart.engine.vector.Batch;
 import dev.mart.engine.vector.FlatVector;
 import dev.mart.engine.vector.Nulls;
 import dev.mart.engine.vector.TextBuilder;
+import dev.mart.engine.vector.TextVector;
 import dev.mart.engine.vector.Vector;
 import dev.mart.server.copy.BatchFormat;
 import java.util.ArrayDeque;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class CopyBatches extends FileRows {
     private final ParquetReader reader;
     private final ByteOutput value = new ByteOutput();
+    private final Deque<Batch> unframed = new ArrayDeque<>();
     private final Deque<byte[]> pieces = new ArrayDeque<>();
 
     CopyBatches(DataFile file, List<TargetColumn> table, LoadOptions options, LoadListener listener) {
@@ -48,13 +50,17 @@ final class CopyBatches extends FileRows {
     @Override
     public byte @Nullable [] next() {
         while (pieces.isEmpty()) {
+            if (!unframed.isEmpty()) {
+                frame(unframed.pop());
+                continue;
+            }
             Batch batch = pass.explained(reader::nextBatch);
             if (batch == null) {
                 end();
                 return null;
             }
             Batch good = convert(batch);
-            frame(good);
+            unframed.push(good);
             rows += good.size();
             listener.progress(file, LoadListener.Phase.LOADING, rows, reader.fraction());
         }
@@ -116,13 +122,27 @@ final class CopyBatches extends FileRows {
 
     /// The server refuses a single row that is too long for a frame.
     private void frame(Batch batch) {
-        byte[] bytes = BatchCodec.encode(batch);
-        if (bytes.length > BatchFormat.MAX_FRAME_BYTES && batch.size() > 1) {
-            frame(batch.slice(0, batch.size() / 2));
-            frame(batch.slice(batch.size() / 2, batch.size()));
+        boolean divisible = batch.size() > 1;
+        byte[] bytes = divisible && textBytes(batch) > BatchFormat.MAX_FRAME_BYTES ? null : BatchCodec.encode(batch);
+        if (bytes == null || (divisible && bytes.length > BatchFormat.MAX_FRAME_BYTES)) {
+            unframed.push(batch.slice(batch.size() / 2, batch.size()));
+            unframed.push(batch.slice(0, batch.size() / 2));
         } else {
             pieces.add(Ints.toByteArray(bytes.length));
             pieces.add(bytes);
         }
+    }
+
+    /// Rows that share a long text in the file each get their own copy in a frame.
+    private static long textBytes(Batch batch) {
+        long bytes = 0;
+        for (Vector column : batch.columns()) {
+            if (column instanceof TextVector texts) {
+                for (int row = 0; row < texts.size(); row++) {
+                    bytes += texts.byteLength(row);
+                }
+            }
+        }
+        return bytes;
     }
 }

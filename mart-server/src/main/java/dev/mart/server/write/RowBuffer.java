@@ -39,6 +39,9 @@ final class RowBuffer {
     /// are now complete, which most often is none.
     synchronized List<StagedRows> add(Batch batch, int[] chosen) {
         List<StagedRows> complete = new ArrayList<>(0);
+        if (rows != null && rows.wouldSwellBy(batch)) {
+            take().ifPresent(complete::add);
+        }
         for (int from = 0; from < chosen.length; ) {
             StagedRows builder = rows == null ? newBuilder(chosen.length - from) : rows;
             rows = builder;
