@@ -37,9 +37,9 @@ import picocli.CommandLine.Spec;
                         + " taskset.")
 public final class ScalingCommand implements Callable<Integer> {
     /// The JVMs compile for thousands of queries. One worker leaves them a free core for that, and two do not.
-    private static final int SMALL_WARM_UPS = 400;
+    private static final int SMALL_WARM_UPS = 500;
 
-    private static final int LARGE_WARM_UPS = 150;
+    private static final int LARGE_WARM_UPS = 60;
     private static final int ROUNDS = 41;
 
     @Spec
