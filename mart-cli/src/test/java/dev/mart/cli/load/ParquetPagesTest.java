@@ -67,11 +67,7 @@ class ParquetPagesTest {
                 "PARQUET_VERSION v2, ROW_GROUP_SIZE 10240"
             })
     void pagesThatDuckDbWrites(String options) throws Exception {
-        Path file = folder.resolve("written.parquet");
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duck.createStatement()) {
-            statement.execute("COPY (%s) TO '%s' (FORMAT parquet, %s)".formatted(ROWS, file, options));
-        }
+        Path file = duckDbFile(ROWS, options);
         loads.load("fragment-by=n", file);
         assertThat(loadedRows()).isEqualTo(rowsOf(file));
     }
@@ -93,13 +89,9 @@ class ParquetPagesTest {
 
     @Test
     void rowsThatShareALongTextAreSentAFewAtATime() throws Exception {
-        Path file = folder.resolve("long.parquet");
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duck.createStatement()) {
-            statement.execute(
-                    "COPY (SELECT n::int AS n, repeat('x', 10000 + n % 2) AS note FROM range(6000) AS r(n)) TO '" + file
-                            + "'");
-        }
+        Path file = duckDbFile(
+                "SELECT n::int AS n, repeat('x', 10000 + n % 2) AS note FROM range(6000) AS r(n)",
+                "COMPRESSION snappy");
 
         loads.load("", file);
 
@@ -129,6 +121,15 @@ class ParquetPagesTest {
         }
         assertThat(refused).isGreaterThan(loaded / 2);
         assertThat(CLUSTER.queryLong("SELECT count(*) FROM t")).isEqualTo(300L * loaded);
+    }
+
+    private Path duckDbFile(String query, String options) throws SQLException {
+        Path file = folder.resolve("written.parquet");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute("COPY (%s) TO '%s' (FORMAT parquet, %s)".formatted(query, file, options));
+        }
+        return file;
     }
 
     private Path arrowFile(String name) throws IOException {

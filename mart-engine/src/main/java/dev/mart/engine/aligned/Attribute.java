@@ -44,7 +44,7 @@ public record Attribute(
 
     /// Looks up every row of the segment.
     AlignedColumn align(Blocks segment) {
-        long[] codes = new long[segment.rows()];
+        int[] codes = new int[segment.rows()];
         for (int from = 0; from < codes.length; from += Batch.TARGET_ROWS) {
             int[] rows = Rows.range(from, Math.min(codes.length, from + Batch.TARGET_ROWS));
             int[] matches = dimension.firstRows(keyColumns, segment.select(factColumns, rows, rows.length));
@@ -53,7 +53,6 @@ public record Attribute(
                 codes[from + i] = found[i] < 0 ? noMatchCode() : found[i];
             }
         }
-        return new AlignedColumn(
-                dimension.serial(), Codes.of(codes, 0, noMatchCode()), codes.length, Bounds.of(codes, null));
+        return new AlignedColumn(dimension.serial(), Codes.of(codes, noMatchCode()), codes.length, Bounds.of(codes));
     }
 }

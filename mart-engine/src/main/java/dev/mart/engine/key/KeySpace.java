@@ -187,11 +187,6 @@ public final class KeySpace {
     }
 
     private static @Nullable Coding spanning(Bounds bounds, Layout layout, int scale) {
-        if (!bounds.hasAtMost(MAX_SLOTS)) {
-            return null;
-        }
-        return bounds.isEmpty()
-                ? new Coding.Distances(0, 0, layout, scale, true)
-                : new Coding.Distances(bounds.min(), (int) (bounds.max() - bounds.min()) + 1, layout, scale, true);
+        return bounds.hasAtMost(MAX_SLOTS) ? Coding.Distances.of(bounds, layout, scale, true) : null;
     }
 }

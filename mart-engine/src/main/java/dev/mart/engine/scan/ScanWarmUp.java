@@ -33,7 +33,8 @@ public final class ScanWarmUp {
             Arrays.fill(values, 0, ROWS / 2, 0);
             Segment segment = Segments.encode(new Batch(List.of(new LongVector(values, null)), ROWS))
                     .open();
-            Codes codes = Codes.of(values, 0, maxCode);
+            Codes codes =
+                    Codes.of(Arrays.stream(values).mapToInt(Math::toIntExact).toArray(), maxCode);
             RowTest range = new RowTest.CodeRange(codes, 1, maxCode / 2);
             RowTest set = new RowTest.CodeSet(codes, 0, members, List.of());
             for (int round = 0; round < ROUNDS; round++) {

@@ -8,14 +8,6 @@ import jdk.incubator.vector.VectorSpecies;
 record ByteCodes(byte[] codes) implements Codes {
     private static final VectorSpecies<Byte> SPECIES = ByteVector.SPECIES_PREFERRED;
 
-    static ByteCodes of(long[] values, long base, int length) {
-        byte[] codes = new byte[length];
-        for (int i = 0; i < values.length; i++) {
-            codes[i] = (byte) (values[i] - base);
-        }
-        return new ByteCodes(codes);
-    }
-
     static ByteCodes of(int[] wide) {
         byte[] codes = new byte[wide.length];
         for (int i = 0; i < codes.length; i++) {

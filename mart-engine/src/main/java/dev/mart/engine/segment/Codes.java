@@ -6,15 +6,6 @@ import java.util.Arrays;
 /// A number from 0 up for each row, mostly in the narrowest array that holds them all. The array is padded to whole
 /// words of a row bitmap, so that vector loops need no tail.
 public sealed interface Codes extends CodeReader permits ByteCodes, ShortCodes, IntCodes, PackedCodes {
-    /// The codes `values[i] - base`, none of which is above `maxCode`.
-    static Codes of(long[] values, long base, int maxCode) {
-        int padded = padded(values.length);
-        if (maxCode <= 0xFF) {
-            return ByteCodes.of(values, base, padded);
-        }
-        return maxCode <= 0xFFFF ? ShortCodes.of(values, base, padded) : IntCodes.of(values, base, padded);
-    }
-
     /// The codes of `rows` rows, none of which is above `maxCode`.
     static Codes of(CodeReader reader, int rows, int maxCode) {
         int[] codes = new int[padded(rows)];

@@ -121,9 +121,8 @@ public record DictionaryBlock(Codes codes, FlatVector entries) implements CodedB
         for (int code = 0; code < kept.length - 1; code++) {
             renumbered[kept[code]] = code;
         }
-        long[] compact = Arrays.stream(old).mapToLong(code -> renumbered[code]).toArray();
-        return Optional.of(
-                new DictionaryBlock(Codes.of(compact, 0, kept.length - 1), entries.select(kept, kept.length)));
+        int[] compact = Arrays.stream(old).map(code -> renumbered[code]).toArray();
+        return Optional.of(new DictionaryBlock(Codes.of(compact, kept.length - 1), entries.select(kept, kept.length)));
     }
 
     @Override

@@ -8,14 +8,6 @@ import jdk.incubator.vector.VectorSpecies;
 record IntCodes(int[] codes) implements Codes {
     private static final VectorSpecies<Integer> SPECIES = IntVector.SPECIES_PREFERRED;
 
-    static IntCodes of(long[] values, long base, int length) {
-        int[] codes = new int[length];
-        for (int i = 0; i < values.length; i++) {
-            codes[i] = (int) (values[i] - base);
-        }
-        return new IntCodes(codes);
-    }
-
     @Override
     public int bytesPerCode() {
         return Integer.BYTES;

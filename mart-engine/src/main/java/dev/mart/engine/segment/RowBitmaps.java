@@ -2,7 +2,8 @@ package dev.mart.engine.segment;
 
 import java.util.Arrays;
 
-/// A bitmap of rows for each code from `least`.
+/// A bitmap of rows for each code from `least`. Their `count` and `bytesEach` are kept here, so that [#cost] waits for
+/// no other memory.
 record RowBitmaps(int least, int count, int bytesEach, long[][] bitmaps) implements RowIndex {
     /// Up to here they take no more room than [RowLists].
     static final int MAX_CODES = Character.SIZE;

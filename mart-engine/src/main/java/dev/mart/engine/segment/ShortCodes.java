@@ -8,14 +8,6 @@ import jdk.incubator.vector.VectorSpecies;
 record ShortCodes(short[] codes) implements Codes {
     private static final VectorSpecies<Short> SPECIES = ShortVector.SPECIES_PREFERRED;
 
-    static ShortCodes of(long[] values, long base, int length) {
-        short[] codes = new short[length];
-        for (int i = 0; i < values.length; i++) {
-            codes[i] = (short) (values[i] - base);
-        }
-        return new ShortCodes(codes);
-    }
-
     static ShortCodes of(int[] wide) {
         short[] codes = new short[wide.length];
         for (int i = 0; i < codes.length; i++) {

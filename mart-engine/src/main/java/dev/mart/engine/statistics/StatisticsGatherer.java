@@ -98,14 +98,9 @@ public final class StatisticsGatherer {
     private static ColumnStatistics measureFlat(FlatVector values) {
         boolean[] isNull = values.nulls();
         long nulls = isNull == null ? 0 : Booleans.countTrue(isNull);
-        long bytes = values.retainedBytes();
-        if (values instanceof TextVector text) {
-            long textBytes = 0;
-            for (int row = 0; row < text.size(); row++) {
-                textBytes += text.isNull(row) ? 0 : text.byteLength(row);
-            }
-            bytes = decodedBytes(text.size(), nulls, textBytes);
-        }
+        long bytes = values instanceof TextVector text
+                ? decodedBytes(text.size(), nulls, text.totalBytes())
+                : values.retainedBytes();
         return statistics(nulls, extremes(values), Sketch.ranksOf(values), bytes);
     }
 

@@ -23,6 +23,15 @@ public record TextVector(byte[] bytes, int[] starts, int[] ends, boolean @Nullab
         return ends[row] - starts[row];
     }
 
+    /// The length of all rows that are not NULL, which may be more than `bytes` holds if they share some.
+    public long totalBytes() {
+        long total = 0;
+        for (int row = 0; row < size(); row++) {
+            total += isNull(row) ? 0 : byteLength(row);
+        }
+        return total;
+    }
+
     public int longestBytes() {
         int longest = 0;
         for (int row = 0; row < size(); row++) {

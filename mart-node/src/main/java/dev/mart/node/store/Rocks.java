@@ -24,7 +24,6 @@ import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LRUCache;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
-import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WALRecoveryMode;
@@ -49,9 +48,6 @@ final class Rocks implements AutoCloseable {
     final ColumnFamilyHandle bulk;
     final Options bulkFileOptions;
     final IngestExternalFileOptions moveIn;
-
-    /// For blocks, which the node caches itself.
-    final ReadOptions uncached;
 
     private final WriteOptions synced;
     private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
@@ -78,7 +74,7 @@ final class Rocks implements AutoCloseable {
                     .setManualWalFlush(true);
             var table = new BlockBasedTableConfig().setBlockCache(own(new LRUCache(BUFFER_BYTES, 2)));
             ColumnFamilyOptions small = familyOptions(table);
-            // Ingesting a file reads its first and last block, which would fill a cache for nothing.
+            // The node caches these blocks itself, and ingesting their files would fill a cache for nothing.
             ColumnFamilyOptions large = familyOptions(new BlockBasedTableConfig().setNoBlockCache(true))
                     .setDisableAutoCompactions(true);
             List<ColumnFamilyHandle> families = new ArrayList<>();
@@ -95,7 +91,6 @@ final class Rocks implements AutoCloseable {
             bulk = own(families.get(2));
             bulkFileOptions = own(new Options(options, large));
             synced = own(new WriteOptions()).setSync(true);
-            uncached = own(new ReadOptions()).setFillCache(false);
             moveIn = own(new IngestExternalFileOptions()).setMoveFiles(true);
             folder.sync();
         } catch (RocksDBException | IOException e) {

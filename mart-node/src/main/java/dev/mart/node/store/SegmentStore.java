@@ -95,7 +95,7 @@ public final class SegmentStore implements AutoCloseable {
     public byte[] block(SegmentId id, int column) {
         byte[] key = SegmentKeys.block(id, column);
         return database.read(rocks -> {
-            byte[] block = rocks.db.get(rocks.bulk, rocks.uncached, key);
+            byte[] block = rocks.db.get(rocks.bulk, key);
             block = block != null ? block : rocks.db.get(rocks.blocks, key);
             if (block == null) {
                 throw SqlError.of(SqlState.DATA_CORRUPTED, "segment %s has lost its block %d", id, column);

@@ -135,14 +135,8 @@ final class CopyBatches extends FileRows {
 
     /// Rows that share a long text in the file each get their own copy in a frame.
     private static long textBytes(Batch batch) {
-        long bytes = 0;
-        for (Vector column : batch.columns()) {
-            if (column instanceof TextVector texts) {
-                for (int row = 0; row < texts.size(); row++) {
-                    bytes += texts.byteLength(row);
-                }
-            }
-        }
-        return bytes;
+        return batch.columns().stream()
+                .mapToLong(column -> column instanceof TextVector texts ? texts.totalBytes() : 0)
+                .sum();
     }
 }
